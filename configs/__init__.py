@@ -1,0 +1,1 @@
+"""The shipped training configs, installed as `spacy_absa.configs`."""

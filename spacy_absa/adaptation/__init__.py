@@ -1,0 +1,1 @@
+"""Moving to a new domain or language without labelling it."""

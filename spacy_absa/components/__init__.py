@@ -1,0 +1,1 @@
+"""The two pipes, their factories and the Doc extensions."""

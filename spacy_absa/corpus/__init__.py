@@ -1,0 +1,1 @@
+"""Labelled data: reading, parsing and scoring."""

@@ -1,0 +1,3 @@
+"""Docs to NumPy arrays, and tag scores back to spans."""
+
+from . import syntax  # noqa: F401  (registers its features)

@@ -1,0 +1,25 @@
+"""Loading the pipeline whose parse the components reuse."""
+
+from collections.abc import Collection
+
+import spacy
+from spacy.language import Language
+
+from .errors import AbsaError
+
+DEFAULT_HOST = "en_core_web_sm"
+PARSER = ("tok2vec", "transformer", "parser")
+
+
+def load_host(name: str = DEFAULT_HOST, keep: Collection[str] = PARSER) -> Language:
+    """An installed pipeline, a folder or "blank:LANG", with only the components in `keep`."""
+    if name.startswith("blank:"):
+        return spacy.load(name)
+    path = spacy.util.get_package_path(name) if spacy.util.is_package(name) else name
+    try:
+        components = spacy.util.get_model_meta(path).get("components", [])
+    except OSError as error:
+        raise AbsaError(
+            f"The pipeline {name!r} is not installed. Get it with: python -m spacy download {name}"
+        ) from error
+    return spacy.load(name, exclude=[part for part in components if part not in keep])

@@ -1,0 +1,1 @@
+"""The PyTorch networks. Importing anything here needs the `train` extra."""

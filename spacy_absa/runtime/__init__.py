@@ -1,0 +1,1 @@
+"""The Thinc wrapper, saving, ONNX export and inference."""

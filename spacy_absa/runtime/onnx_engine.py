@@ -1,0 +1,78 @@
+"""Running the exported graphs on ONNX Runtime."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from ..features.batch import Batch, pad
+from ..features.pieces import Wrapped
+from .archive import ENCODER_GRAPH, GRAPHS, JUDGE_GRAPH, TAG_GRAPH
+
+
+class Graph:
+    def __init__(self, model: bytes) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        # A session without threads of its own survives a fork. Threads go across windows instead.
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        # Memory plans are kept per input shape, and shapes rarely repeat.
+        options.enable_mem_pattern = False
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self.inputs = [entry.name for entry in self._session.get_inputs()]
+        self._outputs = [entry.name for entry in self._session.get_outputs()]
+
+    def run(self, arrays: dict[str, np.ndarray]) -> list[np.ndarray]:
+        return self._session.run(self._outputs, {name: arrays[name] for name in self.inputs})
+
+
+class OnnxEngine:
+    def __init__(self, files: dict[str, bytes]) -> None:
+        self.graphs = {name: Graph(files[name]) for name in GRAPHS if name in files}
+
+    def start(self, batch: Batch, rows: np.ndarray | None, threads: int) -> "OnnxPass":
+        return OnnxPass(self.graphs, batch, rows, threads)
+
+
+class OnnxPass:
+    def __init__(
+        self, graphs: dict[str, Graph], batch: Batch, rows: np.ndarray | None, threads: int
+    ) -> None:
+        self._graphs, self._batch, self._rows, self._threads = graphs, batch, rows, threads
+        self._pieces: dict[str, np.ndarray] = {}
+
+    def tag(self) -> np.ndarray:
+        return self._run(self._graphs[TAG_GRAPH])[0]
+
+    def judge(self) -> tuple[np.ndarray, np.ndarray | None]:
+        polarity, *opinions = self._run(self._graphs[JUDGE_GRAPH])
+        return polarity, opinions[0] if opinions else None
+
+    def _run(self, graph: Graph) -> list[np.ndarray]:
+        return graph.run({name: self._array(name) for name in graph.inputs})
+
+    def _array(self, name: str) -> np.ndarray:
+        if name.endswith("_pieces"):
+            return self.encode(name.removesuffix("_pieces"))
+        return self._batch[name]
+
+    def encode(self, view: str) -> np.ndarray:
+        if view not in self._pieces:
+            sequences = [wrapped for wrapped, _ in self._batch.view(view)]
+            if self._threads > 1 and len(sequences) > 1:
+                with ThreadPoolExecutor(self._threads) as pool:
+                    vectors = list(pool.map(self._encode_one, sequences))
+            else:
+                vectors = [self._encode_one(sequence) for sequence in sequences]
+            self._pieces[view] = pad(vectors)
+        return self._pieces[view]
+
+    def _encode_one(self, sequence: Wrapped) -> np.ndarray:
+        # One sequence a call: int8 scales are taken over the whole input, so in a batch a text's
+        # result would depend on its batch mates.
+        if self._rows is not None:
+            return self._rows[sequence.ids]
+        ids = sequence.ids[None]
+        arrays = {"ids": ids, "types": sequence.types[None], "mask": np.ones_like(ids)}
+        return self._graphs[ENCODER_GRAPH].run(arrays)[0][0]
