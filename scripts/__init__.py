@@ -1,0 +1,1 @@
+"""Steps of the workflows in project.yml."""

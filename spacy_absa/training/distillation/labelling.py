@@ -1,0 +1,160 @@
+"""The teachers' soft labels, stored as batches that are ready for the student."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+import spacy
+from safetensors.numpy import save_file
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from ...corpus.docs import gold_review, token_gold
+from ...errors import AbsaError
+from ...features.batch import Batch
+from ...features.decoding import OUTSIDE, decode_bio
+from ...features.targets import Lesson, collate, make_lessons
+from ...features.windows import Reading, TokenRange, similar_lengths
+from ...runtime.device import prefer_gpu
+from ...runtime.inference import softmax
+from ...runtime.shim import NetworkShim
+from ..loop import absa_pipes
+from .shards import run_missing
+
+# The student also practises on spans that the teachers find this likely, and now and then on any
+# noun, since users name their own targets.
+MIN_CANDIDATE_ODDS = 0.3
+EXTRA_NOUN_CHANCE = 0.3
+_NOUN_RELATIONS = {"nsubj", "nsubjpass", "dobj", "obj", "pobj", "attr"}
+TARGET_PREFIX = "target:"
+
+
+@cache
+def open_model(path: Path) -> NetworkShim:
+    prefer_gpu()
+    pipes = absa_pipes(spacy.load(path))
+    if not pipes or pipes[-1].model.layers or not (pipes[-1].scopes and pipes[-1].labels):
+        raise AbsaError(
+            f"Distillation needs models that find and judge aspects with their own encoder; {path} "
+            "is not one."
+        )
+    return pipes[-1].shim
+
+
+def label_pool(
+    pool: Path,
+    folder: Path,
+    teachers: Sequence[Path],
+    student: Path,
+    *,
+    batch_tokens: int,
+    processes: int = 1,
+) -> None:
+    """Average the teachers' probabilities, and those in turn with any gold labels."""
+    folder.mkdir(parents=True, exist_ok=True)
+    shards = {folder / f"{path.stem}.safetensors": path for path in sorted(pool.glob("*.spacy"))}
+    job = partial(_label_shard, teachers, student, batch_tokens)
+    run_missing(job, shards, processes, "Labelling")
+
+
+def _label_shard(
+    teacher_paths: Sequence[Path], student_path: Path, batch_tokens: int, output: Path, shard: Path
+) -> None:
+    student = open_model(student_path)
+    teachers = [open_model(path) for path in teacher_paths]
+    spec = student.spec
+    for teacher in teachers:
+        teacher.torch_engine.mixed_precision_inference = True
+    lessons: list[Lesson] = []
+    # Each teacher has its own pieces, but reads the windows that the student will.
+    readings: list[list[Reading]] = []
+    for doc in DocBin().from_disk(shard).get_docs(Vocab()):
+        gold = token_gold(doc, gold_review(doc), spec.labels, spec.tag_layers[0])
+        own = make_lessons(
+            Reading(doc, student.pieces),
+            gold,
+            context=spec.context,
+            tag_layers=spec.tag_layers,
+            n_labels=len(spec.labels),
+        )
+        lessons += own
+        readings += [[Reading(doc, teacher.pieces) for teacher in teachers]] * len(own)
+
+    arrays, chance = {}, random.Random(shard.name)
+    names = student.torch_engine.network.feature_names()
+    for number, group in enumerate(similar_lengths([len(x.window) for x in lessons], batch_tokens)):
+        batches = [
+            Batch([replace(lessons[i].window, reading=readings[i][t]) for i in group], one.pieces)
+            for t, one in enumerate(teachers)
+        ]
+        taught = _teach([lessons[i] for i in group], teachers, batches, chance)
+        batch, targets = collate(taught, student.pieces)
+        if len(batch.aspects):
+            arrays |= {f"{number}/{name}": np.ascontiguousarray(batch[name]) for name in names}
+            for name, target in targets.items():
+                arrays[f"{number}/{TARGET_PREFIX}{name}"] = target.astype(np.float16)
+    save_file(arrays, output.with_suffix(".partial"))
+    output.with_suffix(".partial").replace(output)
+
+
+def _teach(
+    lessons: list[Lesson], teachers: list[NetworkShim], batches: list[Batch], chance: random.Random
+) -> list[Lesson]:
+    runs = [t.torch_engine.start(b, None, 1) for t, b in zip(teachers, batches, strict=True)]
+    tags = np.mean([softmax(run.tag()) for run in runs], axis=0)
+    spans = _candidates(lessons, tags, batches[0], chance)
+    if not any(spans):
+        return lessons
+    for batch in batches:
+        batch.set_aspects(spans)
+    verdicts = [run.judge() for run in runs]
+    polarity = np.mean([softmax(logits) for logits, _ in verdicts], axis=0)
+    opinions = np.zeros((len(polarity), tags.shape[1], 3), dtype=np.float32)
+    if linked := [softmax(logits) for _, logits in verdicts if logits is not None]:
+        opinions = np.mean(linked, axis=0)
+
+    taught, row = [], 0
+    for lesson, own_tags, own_spans in zip(lessons, tags, spans, strict=True):
+        n_tokens, n_gold = len(lesson.window), len(lesson.spans)
+        own_polarity = polarity[row : row + len(own_spans)]
+        own_opinions = opinions[row : row + len(own_spans), :n_tokens].swapaxes(0, 1)
+        row += len(own_spans)
+        _blend(own_tags[:n_tokens], lesson.tags)
+        if n_gold:
+            _blend(own_polarity[:n_gold], lesson.polarity)
+            _blend(own_opinions[:, :n_gold], lesson.opinions)
+        taught.append(
+            Lesson(lesson.window, own_spans, own_tags[:n_tokens], own_polarity, own_opinions)
+        )
+    return taught
+
+
+def _blend(soft: np.ndarray, gold: np.ndarray) -> None:
+    """Move `soft` halfway to `gold` where that is labelled."""
+    soft += (gold - soft) * gold.sum(axis=-1, keepdims=True) / 2
+
+
+def _candidates(
+    lessons: list[Lesson], tags: np.ndarray, batch: Batch, chance: random.Random
+) -> list[list[TokenRange]]:
+    """Each window's gold spans, followed by the others to be judged."""
+    found: list[set[TokenRange]] = [set() for _ in lessons]
+    lenient = tags.copy()
+    lenient[..., OUTSIDE] *= MIN_CANDIDATE_ODDS
+    for layer in range(tags.shape[2]):
+        for row, start, end in decode_bio(lenient[:, :, layer], batch["mask"], batch["blank"]):
+            found[row].add((start, end))
+    for lesson, own in zip(lessons, found, strict=True):
+        window = lesson.window
+        if chance.random() < EXTRA_NOUN_CHANCE:
+            nouns = _nouns(window.reading.doc, window.start, window.end)
+            own.update((i, i + 1) for i in chance.sample(nouns, min(len(nouns), 1)))
+    return [x.spans + sorted(own - set(x.spans)) for x, own in zip(lessons, found, strict=True)]
+
+
+def _nouns(doc: Doc, start: int, end: int) -> list[int]:
+    nominal = (token for token in doc[start:end] if token.dep_ in _NOUN_RELATIONS)
+    return [token.i - start for token in nominal if token.is_alpha]

@@ -1,0 +1,149 @@
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import spacy
+from spacy.training import Example
+from thinc.api import Adam
+
+from spacy_absa.corpus.review import Aspect, Review
+from spacy_absa.errors import AbsaError
+
+from . import tiny
+from .tiny import REVIEWS, verdicts
+
+EXPECTED = [[(r.text[a.start : a.end], a.polarity) for a in r.aspects] for r in REVIEWS]
+
+
+@pytest.fixture(scope="module")
+def trained(host, tiny_transformer):
+    return tiny.train(tiny.transformer_model(tiny_transformer), tiny.examples(host))
+
+
+def run(pipeline, host):
+    return [pipeline(host(review.text)) for review in REVIEWS]
+
+
+def scores(docs):
+    return np.array([list(a._.polarity_scores.values()) for d in docs for a in d._.aspects])
+
+
+def test_learns_spans_polarity_and_opinions(trained, host):
+    docs = run(trained, host)
+    assert [verdicts(doc) for doc in docs] == EXPECTED
+    assert [[o.text for o in a._.opinions] for a in docs[3]._.aspects] == [["awful"], ["lovely"]]
+
+
+def test_scores_through_nlp_evaluate(trained, host):
+    result = trained.evaluate(tiny.examples(host))
+    assert result["absa_f"] == result["absa_acc"] == 1.0
+
+
+def test_export_matches_torch_and_survives_saving(trained, host, tmp_path):
+    trained.to_disk(tmp_path / "torch")
+    exported = spacy.load(tmp_path / "torch")
+    assert exported.get_pipe("absa_polarity").export(int8=False)
+    exported.to_disk(tmp_path / "onnx")
+    reloaded = spacy.load(tmp_path / "onnx")
+    assert reloaded.get_pipe("absa_polarity").shim.is_exported
+    np.testing.assert_allclose(scores(run(reloaded, host)), scores(run(trained, host)), atol=1e-4)
+
+
+def test_a_compact_model_gives_its_weights_back(trained, host):
+    copy = pickle.loads(pickle.dumps(trained))
+    shim = copy.get_pipe("absa_polarity").shim
+    shim.export(int8=False, compact=True)
+    shim.from_bytes(shim.to_bytes())
+    original = trained.get_pipe("absa_polarity").shim.torch_engine.network.state_dict()
+    restored = shim.torch_engine.network.state_dict()
+    assert all(restored[name].equal(tensor) for name, tensor in original.items())
+
+
+def test_an_update_drops_the_stale_export(trained, host):
+    copy = pickle.loads(pickle.dumps(trained))
+    pipe = copy.get_pipe("absa_polarity")
+    pipe.export()
+    pipe.update(tiny.examples(host), sgd=Adam(1e-3))
+    assert not pipe.shim.is_exported
+
+
+def test_a_model_trained_on_one_scope_refuses_the_other(trained):
+    copy = pickle.loads(pickle.dumps(trained))
+    copy.get_pipe("absa_polarity").scope = "mentions"
+    with pytest.raises(AbsaError, match="not trained for scope='mentions'"):
+        copy("The pump is great.")
+
+
+def test_a_model_that_cannot_find_aspects_names_the_fix(host, tiny_transformer):
+    partial = [replace(review, complete=False) for review in REVIEWS]
+    nlp = tiny.train(
+        tiny.transformer_model(tiny_transformer), tiny.examples(host, partial), steps=1
+    )
+    with pytest.raises(AbsaError, match="absa_aspects.*targets"):
+        nlp("The pump is great.")
+
+
+def test_an_untrained_model_refuses_to_predict(tiny_transformer):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("absa_polarity", config={"model": tiny.transformer_model(tiny_transformer)})
+    with pytest.raises(AbsaError, match="no weights"):
+        nlp("The pump is great.")
+
+
+@pytest.mark.parametrize(
+    ("head", "settings", "message"),
+    [("nonesuch", {}, "tree_attention"), ("tree_attention", {"widht": 8}, "widht.*width")],
+)
+def test_a_mistyped_head_lists_the_choices(host, tiny_transformer, head, settings, message):
+    with pytest.raises(AbsaError, match=message):
+        tiny.train(tiny.transformer_model(tiny_transformer, head, **settings), tiny.examples(host))
+
+
+def test_initialize_without_data_keeps_the_bundled_model():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("absa_polarity")
+    before = nlp.get_pipe("absa_polarity").shim.to_bytes()
+    nlp.initialize()
+    assert nlp.get_pipe("absa_polarity").shim.to_bytes() == before
+
+
+def test_bundled_torch_weights_agree_with_the_int8_graph(nlp, host):
+    copy = spacy.blank("en")
+    shim = copy.add_pipe("absa_polarity").shim
+    assert shim.torch_engine
+    shim.weights_changed()
+    text = "The kettle is wonderful, but its handle is terrible."
+    np.testing.assert_allclose(scores([copy(host(text))]), scores([nlp(text)]), atol=0.05)
+
+
+def test_fine_tuning_takes_the_labels_of_the_data(host):
+    names = {"positive": "good", "negative": "negative", "neutral": "good"}
+    relabelled = [
+        replace(r, aspects=tuple(replace(a, polarity=names[a.polarity]) for a in r.aspects))
+        for r in REVIEWS
+    ]
+    model = {"@architectures": "spacy_absa.Pretrained.v1"}
+    nlp = tiny.train(model, tiny.examples(host, relabelled), steps=1, rate=1e-5)
+    assert nlp.get_pipe("absa_polarity").labels == ("good", "negative")
+    aspect = nlp("The lid is awful.")._.aspects[0]
+    assert (aspect._.polarity, set(aspect._.polarity_scores)) == ("negative", {"good", "negative"})
+
+
+def test_an_unknown_label_in_an_update_is_an_error(trained, host):
+    odd = tiny.examples(host, [Review("The lid is fine.", (Aspect(4, 7, "mixed"),))])
+    with pytest.raises(AbsaError, match="'mixed'"):
+        trained.get_pipe("absa_polarity").update(odd)
+
+
+def test_trains_from_plain_span_groups(tiny_transformer):
+    blank = spacy.blank("en")
+    plain = [
+        Example.from_dict(
+            blank.make_doc(r.text),
+            {"spans": {"aspects": [(a.start, a.end, a.polarity) for a in r.aspects]}},
+        )
+        for r in REVIEWS
+    ]
+    nlp = tiny.train(tiny.transformer_model(tiny_transformer), plain)
+    assert [verdicts(nlp(review.text)) for review in REVIEWS] == EXPECTED
