@@ -1,17 +1,15 @@
 """Where a new encoder's weights and vocabulary come from."""
 
 import json
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable
 
 import numpy as np
 import torch
 from spacy.tokens import Doc
-from thinc.api import get_current_ops
 
 from ..errors import AbsaError
-from ..host import load_host
 from ..nn.encoders import Encoder, StaticEncoder, TransformerEncoder
+from ..vectors import read_vectors
 from .archive import TOKENIZER, WORDS
 
 
@@ -45,7 +43,7 @@ def load_word_vectors(
     The model carries this table, so it does not depend on the host pipeline's vectors.
     """
     seen = {form for doc in docs for token in doc for form in (token.text, token.lower_)}
-    entries = _text_vectors(Path(source)) if Path(source).is_file() else _pipeline_vectors(source)
+    entries = read_vectors(source)
     kept = {
         word: np.asarray(vector, dtype=np.float32)
         for rank, (word, vector) in enumerate(entries)
@@ -57,21 +55,3 @@ def load_word_vectors(
     unknown = np.zeros_like(table[:1])
     encoder = StaticEncoder(torch.from_numpy(np.concatenate([unknown, table])))
     return encoder, {WORDS: json.dumps(list(kept)).encode()}
-
-
-def _text_vectors(path: Path) -> Iterator[tuple[str, list[str]]]:
-    """GloVe's format, or word2vec's with its header. GloVe has words that contain spaces."""
-    with path.open(encoding="utf-8") as lines:
-        width = 0
-        for line in lines:
-            fields = line.rstrip().split(" ")
-            if len(fields) > 2:
-                width = width or len(fields) - 1
-                yield " ".join(fields[:-width]), fields[-width:]
-
-
-def _pipeline_vectors(name: str) -> Iterator[tuple[str, np.ndarray]]:
-    vocab = load_host(name, keep=()).vocab
-    table = get_current_ops().to_numpy(vocab.vectors.data)
-    for key, row in sorted(vocab.vectors.key2row.items(), key=lambda entry: entry[1]):
-        yield vocab.strings[key], table[row]
