@@ -1,0 +1,117 @@
+"""From what a file says about an aspect to the right characters, or an error."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..review import Aspect, CharRange, Review
+from .source import BadRecord, Source, expect
+from .words import merge_opinions
+
+# spaCy's own limit, `Language.max_length`.
+MAX_TEXT_LENGTH = 1_000_000
+
+# Thai, Japanese and Chinese, in which a word can end after any character.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"[^\W_{UNSPACED}]"
+_INSIDE_WORD = re.compile(rf"(?<={_LETTER})(?={_LETTER})")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+
+
+def checked_text(value: Any) -> str:
+    text = expect(value, str, "the text")
+    if len(text) > MAX_TEXT_LENGTH:
+        raise BadRecord(f"the text is over {MAX_TEXT_LENGTH:,} characters long. Split it up.")
+    if _SURROGATE.search(text):
+        raise BadRecord("the text holds half of a surrogate pair, such as a cut emoji. Remove it.")
+    return text
+
+
+def make_review(text: Any, aspects: Iterable[Aspect], scope: str | None = None) -> Review:
+    return Review(checked_text(text), merge_opinions(aspects), scope=scope)
+
+
+def label(value: Any) -> str | None:
+    """The label in lower case; None if it is blank."""
+    if isinstance(value, list | dict):
+        raise BadRecord(f"a label must be one word or number, not {repr(value)[:60]}.")
+    return None if value is None else " ".join(str(value).lower().split()) or None
+
+
+def whole_number(value: Any, name: str) -> int:
+    """Spreadsheets and pandas write 4 as 4.0 in a column that has empty cells."""
+    if not (match := re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", str(value).strip())):
+        raise BadRecord(f"{name} must be a whole number from 0 up, not {repr(value)[:60]}.")
+    return int(match[1])
+
+
+def find_term(text: str, term: str) -> CharRange:
+    """The only place where the term stands as whole words, in any letter case."""
+    pattern = re.compile(r"\s+".join(map(re.escape, term.split())), re.IGNORECASE)
+    places = [match.span() for match in pattern.finditer(text) if _on_words(text, match.span())]
+    if not places:
+        raise BadRecord(
+            f"{term!r} is not a word or phrase of the text. Spell it as the text does, or give "
+            "its start and end."
+        )
+    if len(places) > 1:
+        listed = " or ".join(f"{start}-{end}" for start, end in places[:5])
+        raise BadRecord(f"{term!r} occurs {len(places)} times. Give its start and end: {listed}.")
+    return places[0]
+
+
+def locate(
+    source: Source, text: str, start: Any, end: Any, term: Any = None, *, unit: str | None = None
+) -> CharRange:
+    """The characters that offsets mean, without spaces at the edges.
+
+    Browser-based tools count an emoji as two. `term`, or else word boundaries, show which way
+    these offsets count; `unit` is the format's own rule, for when neither does.
+    """
+    stated = whole_number(start, "start"), whole_number(end, "end")
+    readings = {"code-points": stated, "utf-16": _from_utf16(text, stated)}
+    if source.offsets:
+        readings = {source.offsets: readings[source.offsets]}
+    fitting = {span for span in readings.values() if span[1] <= len(text) and _words(text, span)}
+    if not fitting:
+        raise BadRecord(f"{start} to {end} holds no word of a text of {len(text)} characters.")
+    if term is not None and str(term).strip():
+        fitting = {span for span in fitting if _words(text, span) == str(term).casefold().split()}
+        if not fitting:
+            raise BadRecord(
+                f"{start} to {end} is {text[slice(*stated)][:60]!r}, not {term!r}. Offsets count "
+                "characters from 0, and the end is exclusive."
+            )
+        fitting = {min(fitting, key=lambda span: not _on_words(text, span))}
+    elif len(fitting) > 1:
+        fitting = {span for span in fitting if _on_words(text, span)} or fitting
+    if len(fitting) > 1 and unit is None:
+        options = " or ".join(f"--offsets {u} ({text[s:e]!r})" for u, (s, e) in readings.items())
+        raise BadRecord(f"{start} to {end} can be counted in two ways. Say which: {options}.")
+    span = readings[unit] if len(fitting) > 1 and unit else fitting.pop()
+    if span != stated:
+        source.notes["offsets converted from UTF-16 units"] += 1
+    return _trimmed(source, text, span)
+
+
+def _words(text: str, span: CharRange) -> Sequence[str]:
+    return text[slice(*span)].casefold().split()
+
+
+def _on_words(text: str, span: CharRange) -> bool:
+    inner = text[slice(*span)]
+    return inner == inner.strip() and not any(_INSIDE_WORD.match(text, edge) for edge in span)
+
+
+def _from_utf16(text: str, span: CharRange) -> CharRange:
+    pairs = [match.start() + n for n, match in enumerate(_ASTRAL.finditer(text, 0, span[1]))]
+    start, end = (offset - sum(pair < offset for pair in pairs) for offset in span)
+    return start, end
+
+
+def _trimmed(source: Source, text: str, span: CharRange) -> CharRange:
+    inner = text[slice(*span)]
+    if inner != inner.strip():
+        source.notes["spans trimmed of spaces"] += 1
+    return span[1] - len(inner.lstrip()), span[0] + len(inner.rstrip())
