@@ -36,5 +36,6 @@ def test_any_wording_survives_the_file(tmp_path_factory, words):
 def test_ruler_patterns_match_whole_words_in_any_case():
     nlp = spacy.blank("en")
     nlp.add_pipe("span_ruler").add_patterns(ruler_patterns({"ring": [], "post": ["e-mail"]}, nlp))
-    spans = nlp("A spring, a Ring and an E-mail").spans["ruler"]
+    doc = nlp("A spring, a Ring and an E-mail")
+    spans = doc.spans["ruler"]
     assert [(span.text, span.label_) for span in spans] == [("Ring", "ring"), ("E-mail", "post")]
