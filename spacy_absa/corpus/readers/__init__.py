@@ -7,11 +7,26 @@ from pathlib import Path
 from typing import Protocol
 
 from ...errors import AbsaError
+from ...tables import DEFAULT_ENCODING
 from ..review import Review
-from . import arts, aste, semeval, three_line, word_tags
+from . import (
+    arts,
+    aste,
+    atepc,
+    docbin,
+    doccano,
+    jsonl,
+    label_studio,
+    label_studio_min,
+    prodigy,
+    semeval,
+    setfit,
+    table,
+    three_line,
+    word_tags,
+)
 from .source import OFFSET_UNITS, Source
 
-MAX_FILE_BYTES = 1 << 30
 _PROBLEMS_SHOWN = 10
 
 
@@ -20,14 +35,24 @@ class Reader(Protocol):
     def read(self, source: Source) -> Iterable[Review]: ...
 
 
-# The first that recognises a file reads it, so formats that are not plain text come first.
+# The first that recognises a file reads it: binary formats, XML, JSON, lines, and then tables.
 FORMATS: dict[str, Reader] = {
+    "docbin": docbin,
     "semeval": semeval,
+    "jsonl": jsonl,
+    "label-studio": label_studio,
+    "prodigy": prodigy,
     "arts": arts,
     "word-tags": word_tags,
     "aste": aste,
     "three-line": three_line,
+    "atepc": atepc,
+    "label-studio-min": label_studio_min,
+    "doccano": doccano,
+    "setfit": setfit,
+    "table": table,
 }
+_TABLE_NAMES = ("csv", "tsv", "xlsx")
 
 
 @dataclass
@@ -46,7 +71,7 @@ def read_file(
     format: str | None = None,
     *,
     skip_bad: bool = False,
-    encoding: str = "utf-8-sig",
+    encoding: str = DEFAULT_ENCODING,
     offsets: str | None = None,
 ) -> LabelledFile:
     """Read labelled reviews in the format that the content shows, or in the one named.
@@ -55,8 +80,9 @@ def read_file(
     offsets: "code-points" or "utf-16", for a file in which both make sense.
     """
     source = Source(Path(path), encoding, offsets)
+    format = "table" if format in _TABLE_NAMES else format
     _check_request(source, format)
-    format = format or _recognise(source)
+    format = format or next(name for name, reader in FORMATS.items() if reader.recognises(source))
     reviews = list(FORMATS[format].read(source))
     if source.problems and not (skip_bad and reviews):
         raise AbsaError(
@@ -90,16 +116,4 @@ def _check_request(source: Source, format: str | None) -> None:
     size = source.path.stat().st_size
     if not size:
         raise AbsaError(f"{source.path} is empty.")
-    if size > MAX_FILE_BYTES:
-        raise AbsaError(f"{source.path} is over {MAX_FILE_BYTES >> 30} GB. Split it into several.")
-
-
-def _recognise(source: Source) -> str:
-    for name, reader in FORMATS.items():
-        if reader.recognises(source):
-            return name
-    raise AbsaError(
-        f"{source.path} is in no known format. A table needs the columns text, aspect and "
-        'polarity; JSON lines need "text" and "aspects". To see why a format does not fit, name '
-        f"it with --format: {', '.join(FORMATS)}."
-    )
+    source.check_size(size)

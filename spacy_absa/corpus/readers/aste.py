@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from ..review import Aspect, CharRange, Review
 from .source import IMPLICIT_NOTE, BadRecord, Source
@@ -16,11 +15,11 @@ _TRIPLET = re.compile(rf"""[(\[]{_INDICES}{_INDICES}\s*['"]([^'"]+)['"]\s*[)\]]"
 
 
 def recognises(source: Source) -> bool:
-    return any(re.search(r"####\s*\[", line) for _, line in islice(source.lines(), 5))
+    return any(re.search(r"####\s*\[", line) for line in source.opening)
 
 
 def read(source: Source) -> Iterator[Review]:
-    for number, line in source.lines():
+    for number, line in source.lines:
         with source.record(number):
             yield _review(source, line)
 

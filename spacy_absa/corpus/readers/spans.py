@@ -12,8 +12,8 @@ from .words import merge_opinions
 MAX_TEXT_LENGTH = 1_000_000
 
 # Thai, Japanese and Chinese, in which a word can end after any character.
-UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_LETTER = rf"[^\W_{UNSPACED}]"
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"[^\W_{_UNSPACED}]"
 _INSIDE_WORD = re.compile(rf"(?<={_LETTER})(?={_LETTER})")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
@@ -34,13 +34,15 @@ def make_review(text: Any, aspects: Iterable[Aspect], scope: str | None = None) 
 
 def label(value: Any) -> str | None:
     """The label in lower case; None if it is blank."""
-    if isinstance(value, list | dict):
+    if isinstance(value, list | dict) or _SURROGATE.search(str(value)):
         raise BadRecord(f"a label must be one word or number, not {repr(value)[:60]}.")
     return None if value is None else " ".join(str(value).lower().split()) or None
 
 
 def whole_number(value: Any, name: str) -> int:
     """Spreadsheets and pandas write 4 as 4.0 in a column that has empty cells."""
+    if value is None:
+        raise BadRecord(f"{name} is missing.")
     if not (match := re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", str(value).strip())):
         raise BadRecord(f"{name} must be a whole number from 0 up, not {repr(value)[:60]}.")
     return int(match[1])
@@ -50,7 +52,7 @@ def find_term(text: str, term: str) -> CharRange:
     """The only place where the term stands as whole words, in any letter case."""
     pattern = re.compile(r"\s+".join(map(re.escape, term.split())), re.IGNORECASE)
     places = [match.span() for match in pattern.finditer(text) if _on_words(text, match.span())]
-    if not places:
+    if not places or not term.strip():
         raise BadRecord(
             f"{term!r} is not a word or phrase of the text. Spell it as the text does, or give "
             "its start and end."

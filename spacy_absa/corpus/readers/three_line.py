@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from ..review import Aspect, Review
 from .source import BadRecord, Source
@@ -14,7 +13,7 @@ _SLOT = re.compile(r"\$T\$", re.IGNORECASE)
 
 
 def recognises(source: Source) -> bool:
-    return any(_SLOT.search(line) for _, line in islice(source.lines(), 4))
+    return any(_SLOT.search(line) for line in source.opening)
 
 
 def read(source: Source) -> list[Review]:
@@ -35,7 +34,7 @@ def read(source: Source) -> list[Review]:
 def _blocks(source: Source) -> Iterator[tuple[int, list[str]]]:
     """Each starts at a `$T$`, so that one missing line does not shift all the rest."""
     first, block = 0, list[str]()
-    for number, line in source.lines():
+    for number, line in source.lines:
         if block and (len(block) == 3 or _SLOT.search(line)):
             yield first, block
             block = []

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from ..review import Aspect, Review
 from .source import BadRecord, Source
@@ -14,13 +13,13 @@ _TAGGED = re.compile(r"(.*)=(?:O|([TBIES])-(\S+))", re.IGNORECASE)
 
 
 def recognises(source: Source) -> bool:
-    lines = (line for _, line in islice(source.lines(), 5) if "####" in line)
+    lines = (line for line in source.opening if "####" in line)
     return any(_TAGGED.fullmatch(line.split()[-1]) for line in lines)
 
 
 def read(source: Source) -> Iterator[Review]:
     """The text is made of the tagged words: the one before `####` often differs from them."""
-    for number, line in source.lines():
+    for number, line in source.lines:
         with source.record(number):
             yield _review(line)
 
