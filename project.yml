@@ -57,7 +57,7 @@ commands:
     script:
       - python -m scripts.bundle pool --processes ${vars.processes}
       - python -m scripts.bundle label --processes ${vars.processes}
-      - python -m scripts.bundle student 6 768
+      - python -m scripts.bundle student 6 6 768
       - python -m scripts.bundle finish
 
   - name: score-bundled

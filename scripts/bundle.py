@@ -106,13 +106,13 @@ def label(processes: int = 1, batch_tokens: int = 8192) -> None:
 
 @app.command()
 def student(
-    epochs: float, feed_forward: int, learn_rate: float = 4e-4, name: str = "student"
+    epochs: float, layers: int, feed_forward: int, learn_rate: float = 4e-4, name: str = "student"
 ) -> None:
     from spacy_absa.training.distillation.student import Schedule, train_student
 
     prefer_gpu()
     nlp = spacy.load(WORK / "untrained")
-    schedule = Schedule(epochs, learn_rate, feed_forward=feed_forward)
+    schedule = Schedule(epochs, learn_rate, layers=layers, feed_forward=feed_forward)
     train_student(loop.absa_pipes(nlp)[0].shim, WORK / "labelled", schedule, WORK / f"{name}.step")
     nlp.to_disk(WORK / name)
     print(name, "on dev:", figures.summarise(on_dev(nlp)))

@@ -14,6 +14,14 @@ WEIGHT_LEVELS = 64
 ACTIVATION_LEVELS = 255
 
 
+def keep_layers(encoder: Any, count: int) -> None:
+    """Keep `count` evenly spaced layers, the first and last among them."""
+    stack = encoder.transformer.encoder
+    kept = torch.linspace(0, len(stack.layer) - 1, count).round().int().tolist()
+    stack.layer = nn.ModuleList(stack.layer[index] for index in kept)
+    encoder.transformer.config.num_hidden_layers = count
+
+
 @torch.no_grad()
 def narrow_feed_forward(encoder: Any, width: int, optimizer: torch.optim.Optimizer) -> None:
     """Keep the `width` most useful units of each feed-forward layer.

@@ -12,7 +12,7 @@ from safetensors import safe_open
 from thinc.api import Adam
 
 from ...errors import AbsaError
-from ...nn.compression import narrow_feed_forward, simulate_int8
+from ...nn.compression import keep_layers, narrow_feed_forward, simulate_int8
 from ...runtime.shim import NetworkShim
 from .labelling import TARGET_PREFIX
 
@@ -25,12 +25,13 @@ SIMULATE_INT8_FROM = 0.92
 
 @dataclass(frozen=True)
 class Schedule:
-    """`feed_forward` narrows a BERT encoder's feed-forward layers to this width on the way."""
+    """`layers` and `feed_forward` shrink a BERT encoder to this depth and inner width."""
 
     epochs: float = 2
     learn_rate: float = 1e-4
     head_rate: float = 3
     dropout: float = 0.05
+    layers: int | None = None
     feed_forward: int | None = None
 
 
@@ -59,6 +60,9 @@ def train_student(
         saved = srsly.msgpack_loads(checkpoint.read_bytes())
         first_step = saved["step"]
         student.from_bytes(saved["model"])
+    elif schedule.layers:
+        keep_layers(student.torch_engine.network.encoder, schedule.layers)
+        student.spec.encoder = student.torch_engine.network.encoder.describe()
     engine, settings = student.torch_engine, Adam(L2=0.01, grad_clip=1.0, use_averages=False)
     student.head_rate = schedule.head_rate
     for module in engine.network.modules():

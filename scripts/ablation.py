@@ -1,0 +1,68 @@
+"""What the dependency tree adds: the default network with tree and with linear distance."""
+
+import json
+from itertools import chain
+from pathlib import Path
+from statistics import mean, stdev
+
+import spacy
+import typer
+
+from spacy_absa.corpus.docs import parse_reviews, save_docs
+from spacy_absa.host import load_host
+from spacy_absa.training import loop
+
+from . import datasets, figures
+from .fetch import DATA
+
+WORK = Path("work/ablation")
+RESULT = Path("benchmarks/results/ablation.json")
+NAMES = ("laptop14", "rest14", "mams", "aste-14lap", "aste-14res", "arts-laptop", "arts-rest")
+SETS = {name: datasets.POOL[name] for name in NAMES}
+
+app = typer.Typer()
+
+
+@app.command()
+def convert() -> None:
+    splits, host = datasets.load(DATA, SETS), load_host()
+    for name, sets in (("train", splits.train), ("dev", splits.dev)):
+        save_docs(parse_reviews(host, chain(*sets.values())), WORK / f"{name}.spacy")
+
+
+@app.command()
+def run(distance: str, seeds: list[int]) -> None:
+    """Train and score. A tree model is also scored in a pipeline without a parser."""
+    test = datasets.load_test(DATA, SETS)
+    for seed in seeds:
+        overrides = {"system.seed": seed, "components.absa_polarity.model.head.distance": distance}
+        config = loop.load_config("default", overrides)
+        best = loop.fit(
+            config, WORK / "train.spacy", WORK / "dev.spacy", WORK / f"{distance}-{seed}"
+        )
+        hosts = {distance: load_host()}
+        if distance == "tree":
+            hosts["no-parser"] = spacy.blank("en")
+        for variant, nlp in hosts.items():
+            nlp.add_pipe("absa_polarity", source=best)
+            figures.report(figures.measure(nlp, test, DATA), WORK / f"{variant}_{seed}.json")
+
+
+@app.command()
+def summarise() -> None:
+    """The mean and standard deviation over the seeds."""
+    values: dict[str, dict[str, list[float]]] = {}
+    for path in sorted(WORK.glob("*_*.json")):
+        variant = values.setdefault(path.stem.split("_")[0], {})
+        for name, own in json.loads(path.read_bytes()).items():
+            for figure, value in own.items():
+                variant.setdefault(f"{name} {figure}", []).append(value)
+    summary = {
+        variant: {key: f"{mean(seeds):.1f} ± {stdev(seeds):.1f}" for key, seeds in own.items()}
+        for variant, own in values.items()
+    }
+    RESULT.write_text(json.dumps(summary, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    app()
