@@ -145,7 +145,7 @@ class AbsaPipe(TrainablePipe):
         ]
         set_dropout_rate(self.model, drop)
         loss, backprop = self.model.begin_update(Exercise(docs, gold))
-        backprop(1.0)
+        backprop(None)
         if sgd not in (None, False):
             self.finish_update(sgd)
         losses[self.name] += loss

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from thinc.api import Model
 
 from ..errors import AbsaError
-from .model import wrap
+from .model import FROZEN_EMBEDDINGS, wrap
 from .shim import EncoderSource, NetworkShim, Plan
 
 if TYPE_CHECKING:
@@ -25,12 +25,13 @@ class EncoderChoice:
     make: EncoderSource
     frozen: bool = False
     layer: Model | None = None
+    frozen_embeddings: bool = False
 
 
-def pretrained(head_rate: float = 1.0) -> Model:
+def pretrained(head_rate: float = 1.0, frozen_embeddings: bool = False) -> Model:
     """The bundled model. Its file is not opened if saved weights are loaded over it."""
     model = wrap(NetworkShim(BUNDLED, head_rate))
-    model.attrs["lang"] = "en"
+    model.attrs.update({"lang": "en", FROZEN_EMBEDDINGS: frozen_embeddings})
     return model
 
 
@@ -44,12 +45,19 @@ def network(encoder: Any, head: dict[str, Any], context: int = 64, head_rate: fl
     if not isinstance(encoder, EncoderChoice) or "name" not in head:
         raise AbsaError("A network needs one of the spacy_absa encoders, and a head with a name.")
     plan = Plan(encoder.make, encoder.frozen, dict(head), context)
-    return wrap(NetworkShim(plan, head_rate), encoder.layer)
+    model = wrap(NetworkShim(plan, head_rate), encoder.layer)
+    model.attrs[FROZEN_EMBEDDINGS] = encoder.frozen_embeddings
+    return model
 
 
-def transformer_encoder(name: str, frozen: bool = False) -> EncoderChoice:
-    """A Hugging Face model, by name or path."""
-    return EncoderChoice(partial(_transformer, name), frozen)
+def transformer_encoder(
+    name: str, frozen: bool = False, frozen_embeddings: bool = False
+) -> EncoderChoice:
+    """A Hugging Face model, by name or path.
+
+    frozen_embeddings: leave its table of word pieces as it is, which is most of a small model.
+    """
+    return EncoderChoice(partial(_transformer, name), frozen, frozen_embeddings=frozen_embeddings)
 
 
 def static_encoder(vectors: str, frozen: bool = True, n_frequent: int = 50_000) -> EncoderChoice:

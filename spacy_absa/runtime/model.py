@@ -10,9 +10,12 @@ from thinc.api import Model
 
 from ..errors import AbsaError
 from ..features.targets import Gold, collate, make_lessons
-from ..features.windows import Reading, TokenRange, read_docs
+from ..features.windows import Reading, TokenRange, read_docs, similar_lengths
 from .inference import analyse
 from .shim import NetworkShim
+
+FROZEN_EMBEDDINGS = "frozen_embeddings"
+TOKENS_PER_PASS = 4096
 
 
 @dataclass
@@ -27,7 +30,10 @@ class Query:
 
 @dataclass
 class Exercise:
-    """Input for `begin_update`, which returns the loss: heads compute their own, in torch."""
+    """Input for `begin_update`, which returns the loss: heads compute their own, in torch.
+
+    The network has its gradients by then. The callback passes them on to a spaCy encoder.
+    """
 
     docs: Sequence[Doc]
     gold: Sequence[Gold]
@@ -60,7 +66,7 @@ def _forward(model: Model, request: Query | Exercise, is_train: bool) -> tuple[A
             shim, readings, request.given, scope=request.scope, rows=rows, threads=request.threads
         )
         return results, _nothing
-    return _begin_update(shim, readings, request.gold, rows, backprop_rows)
+    return _begin_update(model, readings, request.gold, rows, backprop_rows)
 
 
 def _run_tok2vec(
@@ -80,15 +86,19 @@ def _run_tok2vec(
 
 
 def _begin_update(
-    shim: NetworkShim,
+    model: Model,
     readings: Sequence[Reading],
     golds: Sequence[Gold],
     rows: np.ndarray | None,
     backprop_rows: Callable[[np.ndarray], Any],
 ) -> tuple[float, Callable]:
+    shim = shim_of(model)
     engine, spec = shim.torch_engine, shim.spec
     import torch
 
+    if model.attrs.get(FROZEN_EMBEDDINGS) and spec.encoder["kind"] == "transformer":
+        encoder: Any = engine.network.encoder
+        encoder.transformer.get_input_embeddings().requires_grad_(False)
     lessons = [
         lesson
         for reading, gold in zip(readings, golds, strict=True)
@@ -102,21 +112,23 @@ def _begin_update(
         if lesson.spans or lesson.tags.any()
     ]
     leaf = None if rows is None else torch.tensor(rows, device=shim.device, requires_grad=True)
-    loss = torch.zeros(())
-    if lessons:
-        batch, targets = collate(lessons, shim.pieces)
-        loss = engine.loss(batch.__getitem__, targets, leaf)
-
-    def backprop(scale: float) -> None:
+    total = 0.0
+    # Each part is backpropagated at once, so that long documents do not take more memory.
+    for part in similar_lengths([len(lesson.window) for lesson in lessons], TOKENS_PER_PASS):
+        batch, targets = collate([lessons[index] for index in sorted(part)], shim.pieces)
+        loss = engine.loss(batch.__getitem__, targets, leaf) * (len(part) / len(lessons))
         if loss.requires_grad:
-            (loss * scale).backward()
+            loss.backward()
+        total += loss.item()
+
+    def backprop(_: None) -> None:
         # A shared encoder waits for every listener, so it gets a gradient even if that is zero.
         if leaf is not None:
             backprop_rows(
                 (torch.zeros_like(leaf) if leaf.grad is None else leaf.grad).cpu().numpy()
             )
 
-    return loss.item(), backprop
+    return total, backprop
 
 
 def _nothing(_: Any) -> None:

@@ -12,7 +12,7 @@ from ..components.polarity import PolarityPipe
 from ..corpus.review import Aspect, Review
 from ..corpus.scoring import FoundScores, JudgedScores, score_found, score_judged
 from ..errors import AbsaError
-from .loop import absa_pipes
+from .assembly import absa_pipes
 
 _BATCH = 512
 

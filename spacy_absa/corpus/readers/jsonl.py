@@ -25,7 +25,9 @@ def read(source: Source) -> Iterator[Review]:
             review = make_review(
                 text, aspects, row["scope"] if row.get("scope") in SCOPES else None
             )
-            yield replace(review, complete=row.get("polarity_only") is not True)
+            # `analyze --aspects` looks only for the aspects that it is asked about.
+            partial = row.get("polarity_only") is True or "not_mentioned" in row
+            yield replace(review, complete=not partial)
 
 
 def _aspect(source: Source, text: str, entry: dict[str, Any]) -> Aspect:
