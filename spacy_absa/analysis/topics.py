@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 Topics = dict[str, list[str]]
+# A topics file, the names of topics, or each name with its wordings.
+TopicsLike = str | Path | Iterable[str] | Mapping[str, Iterable[str]]
 
 # An item is bare, or a JSON string if it holds one of the marks that structure a line.
 _ITEM = re.compile(r'\s*("(?:[^"\\]|\\.)*"(?=\s*(?:[:,;\t]|$))|[^:,;\t]*) *([:,;\t]|$)')
@@ -47,6 +49,18 @@ def read_topics(path: str | Path, *, encoding: str = DEFAULT_ENCODING) -> Topics
         topics[name] = list(dict.fromkeys([*topics.get(name, []), *items[1:]]))
     if not topics:
         raise AbsaError(f"{path} has no topics. Write one a line: 'delivery: courier, shipping'.")
+    return topics
+
+
+def as_topics(given: TopicsLike | None) -> Topics | None:
+    if given is None:
+        return None
+    if isinstance(given, str | Path):
+        return read_topics(given)
+    pairs = given.items() if isinstance(given, Mapping) else ((name, ()) for name in given)
+    topics = {name: [own] if isinstance(own, str) else list(own) for name, own in pairs}
+    if not topics:
+        raise AbsaError("There are no topics. Name some, or leave them out to find all aspects.")
     return topics
 
 

@@ -1,0 +1,99 @@
+"""Reading saved results back, for a report."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from ..errors import AbsaError
+from .results import (
+    FLAT_COLUMNS,
+    FLAT_PREFIX,
+    NOT_MENTIONED,
+    OPINION_SEPARATOR,
+    RECORD_KEYS,
+    Result,
+    as_records,
+)
+from .rows import Row, Rows, as_text, unused_name
+
+
+def as_nested(rows: Rows) -> Rows:
+    """The output of an analysis as a record per review, whichever shape it was saved in."""
+    found = {name: _latest(name, rows.columns) for name in FLAT_COLUMNS}
+    if not all(column in rows.columns for column in found.values()):
+        if not {"text", "aspects"} <= set(rows.columns):
+            raise AbsaError(
+                f"{rows.name} has no results in it. Make them first: "
+                "spacy-absa analyze REVIEWS -o results.jsonl"
+            )
+        return rows
+    inputs = [name for name in rows.columns if name not in found.values()]
+    text = _quoted_column(rows, inputs, found)
+
+    def read() -> Iterator[Row]:
+        return as_records(_regroup(rows, inputs, found, text), inputs, text)
+
+    columns = [*(name for name in inputs if name not in (text, *RECORD_KEYS)), *RECORD_KEYS]
+    return Rows(rows.name, columns, read)
+
+
+def _latest(name: str, columns: Sequence[str]) -> str:
+    return unused_name(name, columns, FLAT_PREFIX).removeprefix(FLAT_PREFIX)
+
+
+def _quoted_column(rows: Rows, inputs: Sequence[str], names: Mapping[str, str]) -> str:
+    """The column that the first aspects were taken from."""
+    candidates = list(inputs)
+    for row in rows:
+        if as_text(row[names["aspect"]]):
+            candidates = [name for name in candidates if _aspect(row, names, name)]
+            if len(candidates) <= 1:
+                break
+    if not candidates:
+        raise AbsaError(f"{rows.name} has lost the column with the reviews. Analyze them again.")
+    return candidates[0]
+
+
+def _regroup(
+    rows: Rows, inputs: Sequence[str], names: Mapping[str, str], text: str
+) -> Iterator[tuple[Row, Result]]:
+    seen = set()
+    for number, group in groupby(rows, key=lambda row: as_text(row[names["row"]])):
+        if number in seen:
+            raise AbsaError(f"Sort {rows.name} by its column {names['row']!r} again.")
+        seen.add(number)
+        own = list(group)
+        aspects = [_aspect(row, names, text) for row in own if as_text(row[names["aspect"]])]
+        if None in aspects:
+            raise AbsaError(f"{rows.name}, row {number}: the text was changed. Analyze it again.")
+        result: Result = {"aspects": aspects, "error": as_text(own[0][names["error"]])}
+        absent = [row for row in own if as_text(row[names["polarity"]]) == NOT_MENTIONED]
+        if absent:
+            result["not_mentioned"] = [row[names["topic"]] for row in absent]
+        yield {name: own[0][name] for name in inputs}, result
+
+
+def _aspect(row: Row, names: Mapping[str, str], text_column: str) -> dict[str, Any] | None:
+    """None unless the column has the aspect's words at its offsets."""
+    text, words = as_text(row[text_column]), as_text(row[names["aspect"]]).removeprefix("'")
+    start, end = (int(float(row[names[edge]])) for edge in ("start", "end"))
+    # In a CSV file, an apostrophe stands before a text that could pass for a formula.
+    shifts = (0, 1) if text.startswith("'") else (0,)
+    shift = next((n for n in shifts if text[start + n : end + n].removeprefix("'") == words), None)
+    if shift is None:
+        return None
+    opinions = as_text(row[names["opinions"]]).split(OPINION_SEPARATOR)
+    return {
+        "start": start + shift,
+        "end": end + shift,
+        "topic": as_text(row[names["topic"]]),
+        "polarity": as_text(row[names["polarity"]]),
+        "score": float(as_text(row[names["score"]]).replace(",", ".") or 1),
+        "opinions": [span for word in opinions if word and (span := _nearest(text, word, start))],
+    }
+
+
+def _nearest(text: str, words: str, position: int) -> dict[str, int] | None:
+    starts = {text.rfind(words, 0, position + len(words)), text.find(words, position)} - {-1}
+    start = min(starts, key=lambda start: abs(start - position), default=None)
+    return None if start is None else {"start": start, "end": start + len(words)}
