@@ -15,7 +15,7 @@ from .pieces import Pieces
 TokenRange = tuple[int, int]
 
 # Sizes are in pieces. A sentence above the maximum is read in windows that overlap by two margins.
-MAX_WINDOW = 192
+MAX_WINDOW = 128
 MARGIN = 32
 
 _COLUMNS = [IDX, LENGTH, HEAD, DEP, SENT_START, IS_SPACE]
@@ -41,6 +41,14 @@ class Reading:
             ends = [match.end() for match in _SENTENCE_END.finditer(self.text)]
             starts = self.offsets[:, 0].searchsorted(ends)
         self.sentence_starts: list[int] = starts.tolist()
+
+    def has_merged_tokens(self) -> bool:
+        """Whether any token has a space inside it."""
+        starts, ends = self.offsets.T
+        between_tokens = len(self.text) - int((ends - starts).sum())
+        if self.text.count(" ") == between_tokens:
+            return False
+        return any(" " in self.text[start:end] for start, end in self.offsets[~self.blank].tolist())
 
 
 @dataclass(slots=True)

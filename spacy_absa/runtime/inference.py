@@ -9,6 +9,7 @@ import numpy as np
 from ..features.batch import Batch
 from ..features.decoding import DECODERS, decode_bio, trim
 from ..features.targets import OPINION_LAYER
+from ..features.unmerging import Unmerged, unmerge
 from ..features.windows import Reading, TokenRange, Window, cut, owners, similar_lengths
 from .archive import Spec
 from .shim import NetworkShim
@@ -63,19 +64,35 @@ def analyse(
     spec, engine = shim.spec, shim.engine
     results = [Analysis() for _ in readings]
     jobs = []
+    unmerged: list[tuple[Analysis, Unmerged]] = []
     for reading, spans, result in zip(readings, given, results, strict=True):
+        # A spaCy layer's rows belong to the tokens as they are.
+        if rows is None and reading.has_merged_tokens():
+            words = unmerge(reading.doc)
+            unmerged.append((result, words))
+            reading = Reading(words.doc, shim.pieces)
+            spans = spans and [words.to_words(span) for span in spans]
         jobs += _jobs(reading, spans, result, spec.context)
     budget = CPU_BATCH if shim.device == "cpu" else GPU_BATCH
     for group in similar_lengths([len(job.window) for job in jobs], budget):
         members = [jobs[index] for index in group]
         batch = Batch([job.window for job in members], shim.pieces)
         _run(engine.start(batch, rows, threads), batch, members, spec, scope)
+    for result, words in unmerged:
+        _to_tokens(result, words)
     for result, spans in zip(results, given, strict=True):
         result.aspects.sort(key=lambda finding: finding.span)
         result.opinion_terms.sort()
         if spans is None:
             result.aspects = _without_overlaps(result.aspects)
     return results
+
+
+def _to_tokens(result: Analysis, words: Unmerged) -> None:
+    result.opinion_terms = list(set(map(words.to_tokens, result.opinion_terms)))
+    for finding in result.aspects:
+        finding.span = words.to_tokens(finding.span)
+        finding.opinions = sorted(set(map(words.to_tokens, finding.opinions)))
 
 
 def _jobs(
@@ -144,7 +161,7 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 
 
 def _without_overlaps(findings: list[Finding]) -> list[Finding]:
-    """Where windows overlap, two of them can claim the same words."""
+    """Overlapping windows can claim the same words, and a merged token can hold two aspects."""
     kept: list[Finding] = []
     for finding in findings:
         if not kept or finding.span[0] >= kept[-1].span[1]:

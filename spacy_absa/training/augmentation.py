@@ -51,6 +51,7 @@ class Augmenter:
             (0.3, self._add_clause),
             (0.1, self._add_clause),
             (0.25, self._add_sentence),
+            (0.03, self._run_on),
             (0.2, self._recase),
             (0.15, self._drop_punctuation),
             (0.06, self._add_emoji),
@@ -109,6 +110,12 @@ class Augmenter:
     def _add_sentence(self, review: Review) -> Review:
         separator = self._random.choices((" ", "  ", "\n"), (8, 1, 1))[0]
         return join(review, separator, self._random.choice(self._reviews))
+
+    def _run_on(self, review: Review) -> Review:
+        for _ in range(self._random.randint(2, 6)):
+            separator = self._random.choice((" ", " and "))
+            review = join(review, separator, self._random.choice(self._clauses))
+        return self._recase(self._drop_punctuation(review))
 
     def _recase(self, review: Review) -> Review:
         text = self._random.choices((str.lower, str.upper, str.title), (6, 3, 1))[0](review.text)

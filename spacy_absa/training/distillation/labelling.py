@@ -17,7 +17,7 @@ from ...errors import AbsaError
 from ...features.batch import Batch
 from ...features.decoding import OUTSIDE, decode_bio
 from ...features.targets import Lesson, collate, make_lessons
-from ...features.windows import Reading, TokenRange, similar_lengths
+from ...features.windows import MAX_WINDOW, Reading, TokenRange, similar_lengths
 from ...runtime.device import prefer_gpu
 from ...runtime.inference import softmax
 from ...runtime.shim import NetworkShim
@@ -28,6 +28,8 @@ from .shards import run_missing
 # noun, since users name their own targets.
 MIN_CANDIDATE_ODDS = 0.3
 EXTRA_NOUN_CHANCE = 0.3
+# Text without sentence boundaries fills the largest window, so that needs practice too.
+LONG_WINDOW_CHANCE = 0.15
 _NOUN_RELATIONS = {"nsubj", "nsubjpass", "dobj", "obj", "pobj", "attr"}
 TARGET_PREFIX = "target:"
 
@@ -68,6 +70,7 @@ def _label_shard(
     spec = student.spec
     for teacher in teachers:
         teacher.torch_engine.mixed_precision_inference = True
+    chance = random.Random(shard.name)
     lessons: list[Lesson] = []
     # Each teacher has its own pieces, but reads the windows that the student will.
     readings: list[list[Reading]] = []
@@ -76,14 +79,14 @@ def _label_shard(
         own = make_lessons(
             Reading(doc, student.pieces),
             gold,
-            context=spec.context,
+            context=MAX_WINDOW if chance.random() < LONG_WINDOW_CHANCE else spec.context,
             tag_layers=spec.tag_layers,
             n_labels=len(spec.labels),
         )
         lessons += own
         readings += [[Reading(doc, teacher.pieces) for teacher in teachers]] * len(own)
 
-    arrays, chance = {}, random.Random(shard.name)
+    arrays = {}
     names = student.torch_engine.network.feature_names()
     for number, group in enumerate(similar_lengths([len(x.window) for x in lessons], batch_tokens)):
         batches = [
