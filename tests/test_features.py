@@ -27,7 +27,7 @@ def test_tree_distance_is_the_shortest_path(data):
     reading = Reading(Doc(Vocab(), ["w"] * n, heads=heads, deps=["dep"] * n), Pieces())
     batch = Batch([Window(reading, 0, 2, 0, 2), Window(reading, 0, n, 0, n)], Pieces())
     batch.set_aspects([[], [(start, start + 2)]])
-    paths = shortest_path(coo_array((np.ones(n), (range(n), heads)), (n, n)), directed=False)
+    paths = shortest_path(coo_array((np.ones(n), (range(n), heads)), (n, n)).tocsr(), directed=False)
     expected = np.minimum(paths[start : start + 2].min(axis=0), MAX_TREE_DISTANCE)
     np.testing.assert_array_equal(batch["tree_distance"][0], expected)
 
@@ -58,7 +58,7 @@ def test_unmerging_keeps_the_text_and_the_tree():
     doc = Doc(Vocab(), ["the  old bar", "shone", "\n "], heads=[1, 1, 1], deps=["s", "ROOT", "dep"])
     words = unmerge(doc)
     assert words.doc.text == doc.text
-    assert [(t.text, t.head.text) for t in words.doc if t.is_alpha] == [
+    assert [(t.text, t.head.text) for t in words.doc if t.text.strip()] == [
         ("the", "bar"),
         ("old", "bar"),
         ("bar", "shone"),
