@@ -1,3 +1,3 @@
 """Docs to NumPy arrays, and tag scores back to spans."""
 
-from . import syntax  # noqa: F401  (registers its features)
+from . import aspects, boundaries, graphs, lexical, syntax  # noqa: F401  (they register themselves)

@@ -5,12 +5,14 @@ from functools import cached_property
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
-from .layers import masked_mean
+from .layers import masked_max, masked_mean, take
 
 
 class Inputs:
-    """Shapes use W for windows, T for tokens, A for aspects and D for the encoder's width.
+    """Shapes use W for windows, T for tokens, A for aspects, M for an aspect's words, S for the
+    aspects of one window and D for the encoder's width.
 
     Everything is computed on first use. `x["name"]` is a feature from `spacy_absa.features`.
     """
@@ -77,24 +79,52 @@ class Inputs:
         return masked_mean(self.sentence, self.aspect_mask)
 
     @cached_property
-    def siblings(self) -> Tensor:
-        """[A, A] True for aspects of the same window, the aspect itself included."""
-        return self.window[:, None] == self.window[None, :]
+    def length(self) -> Tensor:
+        """[A, 1] the number of tokens in each aspect's window, as a float."""
+        return self.sentence_mask.float().sum(1, keepdim=True)
+
+    @cached_property
+    def proximity(self) -> Tensor:
+        """[A, T] 1 - distance / (n - m) around an aspect of m words in n; 0 on it and padding."""
+        context = self.sentence_mask & ~self.aspect_mask
+        n_context = context.float().sum(1, keepdim=True).clamp(min=1)
+        return (1 - self.linear_distance / n_context) * context
+
+    def aspect_rows(self, vectors: Tensor) -> Tensor:
+        """[A, M, E] the aspect's own rows of [A, T, E]. Needs "aspect_tokens"."""
+        return take(vectors, self["aspect_tokens"].clamp(min=0))
+
+    @cached_property
+    def aspect_rows_mask(self) -> Tensor:
+        """[A, M]"""
+        return self["aspect_tokens"] >= 0
+
+    def of_fellows(self, values: Tensor) -> Tensor:
+        """[A, ...] to [A, S, ...]: for each aspect, those of all aspects in its window, itself
+        included. Needs "fellows"."""
+        return values[self["fellows"].clamp(min=0)]
+
+    @cached_property
+    def fellows_mask(self) -> Tensor:
+        """[A, S]"""
+        return self["fellows"] >= 0
+
+    def distance_to_fellows(self, distance: Tensor) -> Tensor:
+        """[A, S] the least of a distance [A, T] over each fellow's words."""
+        return -masked_max(-distance[:, None].float(), self.of_fellows(self.aspect_mask))
 
     @cached_property
     def pair(self) -> Tensor:
-        """[A, T', D] the window's tokens, read with the aspect as a second text ("pair" view).
+        """[A, T, D] the window's tokens, read with the aspect as a second text ("pair" view)."""
+        tokens = self._pool("pair")
+        # The view leaves out windows without aspects, and one of those can be the longest.
+        return pad(tokens, (0, 0, 0, self.mask.shape[1] - tokens.shape[1]))
 
-        T' is the longest window that has an aspect, so it can be less than T.
-        """
-        return self._pool("pair")
-
-    @cached_property
-    def pair_summary(self) -> Tensor:
-        """[A, D] a transformer's first piece; for other encoders the mean over the tokens."""
+    def summary(self, view: str) -> Tensor:
+        """[W or A, D] a transformer's first piece; for other encoders the mean over the tokens."""
         if self._first_piece_summarises:
-            return self["pair_pieces"][:, 0]
-        return masked_mean(self.pair, self["pair_bounds"][..., 1] > 0)
+            return self[f"{view}_pieces"][:, 0]
+        return masked_mean(self._pool(view), self[f"{view}_bounds"][..., 1] > 0)
 
     @cached_property
     def aspect_alone(self) -> Tensor:

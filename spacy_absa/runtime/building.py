@@ -10,6 +10,7 @@ from ..nn.encoders import Encoder, build_encoder
 from ..nn.head import Task
 from ..nn.heads import head_class
 from ..nn.network import Network
+from ..nn.settings import check_settings
 from .archive import WEIGHTS, Spec
 
 
@@ -24,6 +25,7 @@ def assemble(spec: Spec, encoder: Encoder) -> tuple[Spec, Network]:
     except TypeError as error:
         known = ", ".join(list(signature(head_type).parameters)[1:])
         raise AbsaError(f"The head {name!r} {error}. Its settings are: {known}.") from error
+    check_settings(name, head_type, settings)
     # Saving the defaults too keeps old models whole when a default changes.
     arguments.apply_defaults()
     head = head_type(*arguments.args, **arguments.kwargs)

@@ -147,14 +147,17 @@ def _verify(graph: bytes, module: nn.Module, tensors: dict[str, Tensor]) -> None
 
 
 def _sample(network: Network, pieces: Pieces, lengths: Sequence[int]) -> Inputs:
-    """Parsed texts of the given lengths, with aspects of several sizes."""
+    """Parsed texts of the given lengths, with aspects of several sizes; none in a full text."""
     words = ["the", "food", "was", "not", "good", "but", "we", "liked", "the", "wine", "list"]
     vocab = Vocab()
     docs = [
         Doc(vocab, words[:n], heads=[i // 2 for i in range(n)], deps=["dep"] * n) for n in lengths
     ]
     batch = Batch([cut(reading, MAX_WINDOW)[0] for reading in read_docs(docs, pieces)], pieces)
-    batch.set_aspects([[(0, 1), (2, n // 2 + 2)] for n in lengths])
+    spans = [[(0, 1), (2, n // 2 + 2), (1, 2)][: len(lengths)] for n in lengths]
+    batch.set_aspects(
+        [own if n < len(words) else [] for own, n in zip(spans, lengths, strict=True)]
+    )
     outside = isinstance(network.encoder, Tok2VecEncoder)
     rows = torch.randn(sum(lengths), network.encoder.width) if outside else None
     return network.inputs(batch.__getitem__, rows=rows)
