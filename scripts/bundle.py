@@ -1,6 +1,7 @@
 """The steps of `spacy project run bundle`. Each one skips what an earlier run finished."""
 
 import gzip
+import shutil
 from itertools import chain
 from pathlib import Path
 
@@ -67,8 +68,9 @@ def teacher(seeds: list[int], encoder: str = "", name: str = "teacher") -> None:
             config = loop.load_config("accurate", overrides)
             if encoder:
                 config["components"]["absa_polarity"]["model"]["encoder"]["name"] = encoder
-            loop.fit(config, TRAIN, DEV, run)
-            (run / "model-best").rename(result)
+            loop.fit(config, TRAIN, DEV, run, resumable=True).to_disk(run / "best")
+            (run / "best").rename(result)
+            shutil.rmtree(run)
 
 
 @app.command()
