@@ -34,6 +34,12 @@ TRAIN, DEV = WORK / "train.spacy", WORK / "dev.spacy"
 # The only sets that teach the "mentions" scope, and the main ones for neutral, count double.
 DOUBLED = ("laptop14", "rest14", "aste-14lap", "aste-14res")
 TEACHER_VARIATIONS = 0.6
+# The pool is ten times the size of the data that the config's own schedule suits.
+TEACHER_SCHEDULE = {
+    "training.max_epochs": 3,
+    "training.batcher.size": 96,
+    "training.optimizer.learn_rate.initial_rate": 6e-5,
+}
 STUDENT_VARIATIONS = 2.0
 OUTSIDE_SHIFTS = (0.0, -0.25, -0.5, -0.75)
 
@@ -64,8 +70,7 @@ def teacher(seeds: list[int], encoder: str = "", name: str = "teacher") -> None:
     for seed in seeds:
         run, result = WORK / f"run-{name}-{seed}", WORK / f"{name}-{seed}"
         if not result.exists():
-            overrides = {"system.seed": seed, "training.batcher.size": 64}
-            config = loop.load_config("accurate", overrides)
+            config = loop.load_config("accurate", {"system.seed": seed, **TEACHER_SCHEDULE})
             if encoder:
                 config["components"]["absa_polarity"]["model"]["encoder"]["name"] = encoder
             loop.fit(config, TRAIN, DEV, run, resumable=True).to_disk(run / "best")
