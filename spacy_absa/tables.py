@@ -74,7 +74,8 @@ def read_lines(path: Path, encoding: str = DEFAULT_ENCODING) -> Iterator[str]:
     try:
         with opener(path, "rt", encoding=encoding, newline="") as file:
             if first := file.readline().removeprefix("\ufeff"):
-                if "\0" in first:
+                # UTF-16 without a byte-order mark decodes as UTF-8, with a NUL after each letter.
+                if first.count("\0") > len(first) / 4:
                     raise UnicodeError
                 yield first
             yield from file

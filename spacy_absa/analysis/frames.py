@@ -85,7 +85,7 @@ def summarize(
     rows = [
         [view.name] * bool(by)
         + [t.name, t.reviews, t.praise, t.complaints, t.neutral, t.share, *t.interval]
-        + [[word for word, _ in t.sides[side].words.most_common(5)] for side in list(Stance)[:2]]
+        + [[word for word, _ in t.said(side, 5)] for side in list(Stance)[:2]]
         for view in (summary.views[1:] if by else summary.views)
         for t in view.topics.values()
     ]

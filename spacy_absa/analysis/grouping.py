@@ -15,6 +15,8 @@ _VAGUE_WORDS = """
     itself themselves my our your their overall
 """
 _VAGUE = frozenset(_VAGUE_WORDS.split())
+# "Sound quality" is about the sound.
+_ATTRIBUTES = ("quality", "size", "life", "area", "level", "options", "selection")
 _MAX_TOPIC_CHARS = 60
 _ALIKE = 0.86
 
@@ -57,18 +59,20 @@ def suggest_topics(counts: Mapping[str, int], known: Topics | None = None) -> To
     """Each term under a commoner one that it contains or is spelled like, if there is one."""
     topics = {name: list(wordings) for name, wordings in (known or {}).items()}
     parents = {lemma(name): name for name in topics}
-    ranks = {name: -count for name, count in counts.items()}
-    for term in sorted(counts, key=ranks.__getitem__):
+    for term in sorted(counts, key=counts.__getitem__, reverse=True):
         if term in topics:
             continue
         words = term.split()
+        # The last words are usually the head: "hotel staff" is staff before it is hotel.
         parts = [words[cut:] for cut in range(1, len(words))] + [words[:-1]]
+        if len(words) > 1 and words[-1] in _ATTRIBUTES:
+            parts.reverse()
         related = [parents[key] for part in parts if (key := lemma(" ".join(part))) in parents]
         if not related and len(term) > 4:
             same_start = [key for key in parents if key[:2] == term[:2]]
             related = [parents[key] for key in get_close_matches(term, same_start, 1, _ALIKE)]
         if related:
-            topics[min(related, key=lambda name: ranks.get(name, 0))].append(term)
+            topics[related[0]].append(term)
         else:
             topics[term] = []
             parents[lemma(term)] = term

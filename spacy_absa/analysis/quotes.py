@@ -46,6 +46,14 @@ def quote(text: str, aspect: CharRange, opinions: Sequence[CharRange]) -> list[P
     return [("text", "… ")] * cut_start + parts + [("text", " …")] * cut_end
 
 
+def nearby_opinions(
+    text: str, aspect: CharRange, opinions: Sequence[CharRange]
+) -> tuple[CharRange, ...]:
+    """Those in the aspect's own sentence if it has any: the others are usually about another."""
+    own = [o for o in opinions if not _SENTENCE_END.search(text, *sorted((o[0], aspect[0])))]
+    return tuple(own or opinions)
+
+
 def opinion_words(text: str, opinion: CharRange) -> str:
     """The opinion in lower case, with the negation that precedes it: "not good"."""
     start, end = opinion

@@ -72,10 +72,10 @@ def add_aspects(
 
 def _ship(folder: Path, fingerprint: str, context: "SparkContext") -> str:
     """Send the folder to every executor, once, and return the name that it has there."""
-    name = f"spacy-absa-{fingerprint[:16]}.tar"
+    name = f"spacy-absa-{fingerprint[:16]}.zip"
     if name not in _shipped.setdefault(context, set()):
         staging = Path(mkdtemp())
         finalize(context, shutil.rmtree, staging, ignore_errors=True)
-        context.addArchive(shutil.make_archive(str(staging / Path(name).stem), "tar", folder))
+        context.addArchive(shutil.make_archive(str(staging / Path(name).stem), "zip", folder))
         _shipped[context].add(name)
     return name

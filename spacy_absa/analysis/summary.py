@@ -14,6 +14,7 @@ from ..errors import AbsaError
 from ..tables import column_key
 from .dates import periods, read_dates
 from .grouping import Grouper
+from .quotes import nearby_opinions
 from .rows import Row, Rows, as_text
 from .saved import as_nested
 from .stance import Stance, Stances
@@ -44,7 +45,8 @@ class View:
             for tally in self.topics.values()
             if (tally.praise > tally.complaints if stance == Stance.PRAISE else tally.complaints)
         ]
-        return sorted(sided, key=lambda tally: -tally.weight(stance))[:n]
+        chosen = sorted(sided, key=lambda tally: -tally.weight(stance))[:n]
+        return sorted(chosen, key=lambda tally: -tally.sides[stance].reviews)
 
 
 @dataclass
@@ -149,7 +151,8 @@ class _Reader:
             if key is None:
                 self.left_out["vague"] += 1
                 continue
-            opinions = tuple(_chars(opinion, text) for opinion in aspect.get("opinions") or ())
+            linked = [_chars(opinion, text) for opinion in aspect.get("opinions") or ()]
+            opinions = nearby_opinions(text, chars, linked)
             stance = self.stances[as_text(aspect.get("polarity"))]
             mention = Mention(chars, opinions, stance, float(aspect.get("score") or 1))
             mentions.setdefault(key, []).append(mention)

@@ -15,8 +15,8 @@ from .terms import bare
 MAX_QUOTES = 12
 
 _Z_95 = 1.96
-# Dozens of topics are tested at once, so chance alone would often pass the usual 1.96.
-_Z_TREND = 3.0
+# Up to 500 topics are tested at once. This keeps the chance of any false alarm near 5%.
+_Z_TREND = 3.9
 _CONFIDENT = 0.75
 _MAX_OPINION_CHARS = 30
 
@@ -109,6 +109,12 @@ class Tally:
         centre = (self.praise + z2 / 2) / (n + z2)
         margin = _Z_95 * math.sqrt(self.praise * self.complaints / max(n, 1) + z2 / 4) / (n + z2)
         return max(centre - margin, 0.0), min(centre + margin, 1.0)
+
+    def said(self, stance: Stance, n: int) -> list[tuple[str, int]]:
+        """The side's commonest opinion words, without those that belong more to the other."""
+        other = self.sides[Stance.COMPLAINT if stance == Stance.PRAISE else Stance.PRAISE].words
+        words = self.sides[stance].words.most_common()
+        return [(word, count) for word, count in words if count >= other[word]][:n]
 
     def weight(self, stance: Stance) -> float:
         """The side's reviews times the least share of the opinions that it can be said to have."""

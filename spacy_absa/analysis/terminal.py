@@ -91,7 +91,7 @@ def summary_parts(summary: Summary, top: int) -> Iterator[RenderableType]:
 
 def _verdict(view: View) -> Iterator[Text]:
     for title, stance in (("Liked:     ", Stance.PRAISE), ("Complaints:", Stance.COMPLAINT)):
-        leaders = (f"{t.name} ({t.sides[stance].reviews:,})" for t in view.leaders(stance))
+        leaders = (f"{t.name} ({t.sides[stance].reviews:,})" for t in view.leaders(stance, 4))
         yield Text.assemble((title, _LOOKS[stance][1]), " ", safe(", ".join(leaders) or "nothing"))
 
 
@@ -115,7 +115,7 @@ def _table(tallies: list[Tally]) -> Table:
         said = [
             safe(word, _LOOKS[stance][1])
             for stance in (Stance.PRAISE, Stance.COMPLAINT)
-            for word, _ in tally.sides[stance].words.most_common(1)
+            for word, _ in tally.said(stance, 1)
         ]
         table.add_row(
             safe(tally.name),

@@ -7,14 +7,19 @@ tagger and lemmatizer, which would take longer than the rest of the analysis.
 import re
 import unicodedata
 from functools import cache, lru_cache
+from typing import Any
 
 _LEADING = re.compile(
-    r"^(?:(?:the|an|a(?! [c/])|this|that|these|those|my|our|your|his|her|their|its) )+"
+    r"^(?:(?:the|an|a(?! (?:c|la)\b)|this|that|these|those|my|our|your|his|her|their|its) )+"
 )
-_POSSESSIVE = re.compile(r"'s?$")
+_TRAILING = re.compile(r"'s?$|(?: (?:the|at|of|for|with|and|or|is|was))+$")
 _EDGES = re.compile(r"^[\s.,;:!?\"'()\[\]*/~]+|[\s.,;:!?\"'()\[\]*/~]+$")
-_PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"))
-_SINGULAR_LOOKS = ("ss", "us", "is", "ous", "ics")
+_SINGULAR_LOOKS = ("us", "is")
+# Common words that both the dictionary and the rules get wrong.
+_IRREGULAR = {
+    **{"men": "man", "women": "woman", "teeth": "tooth", "lenses": "lens"},
+    **{word: word for word in ("lens", "news", "series", "species")},
+}
 
 
 def plain(term: str) -> str:
@@ -24,8 +29,8 @@ def plain(term: str) -> str:
 
 
 def bare(term: str) -> str:
-    """An English wording without "the", "my" or "'s"."""
-    return _POSSESSIVE.sub("", _LEADING.sub("", plain(term))) or term
+    """An English wording without "the", "my", "'s" or a dangling "of"."""
+    return _TRAILING.sub("", _LEADING.sub("", plain(term))) or term
 
 
 @lru_cache(maxsize=20_000)
@@ -39,22 +44,17 @@ def lemma(term: str, lang: str = "en") -> str:
 
 def _singular(word: str) -> str:
     nouns, irregular = _dictionary()
-    if not word.endswith("s"):
-        return (
-            irregular.get(word, word)
-            if word not in nouns or word.endswith(("en", "eet", "eeth"))
-            else word
-        )
-    if word.endswith("ss") or len(word) < 3:
+    if word in irregular:
+        return irregular[word]
+    if not word.endswith("s") or word.endswith("ss") or len(word) < 3:
         return word
     if word in nouns and (len(word) == 3 or word.endswith(_SINGULAR_LOOKS)):
         return word
-    stems = [word.removesuffix(old) + new for old, new in _PLURAL_ENDINGS if word.endswith(old)]
+    stems = [word[:-1], re.sub("ies$", "y", word), re.sub("(?<=[sxzhoi])es$", "", word)]
     if known := [stem for stem in stems if stem in nouns]:
-        # "lenses" has the rare singular "lense", and "buses" only "bus".
-        return next((stem for stem in known if stem.endswith("s")), known[0])
-    if word in nouns or word.endswith(_SINGULAR_LOOKS):
-        return irregular.get(word, word)
+        return known[0]
+    if word.endswith(_SINGULAR_LOOKS):
+        return word
     return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$", "", re.sub(r"(?<=..)ies$", "y", word))
 
 
@@ -66,8 +66,14 @@ def _dictionary() -> tuple[frozenset[str], dict[str, str]]:
     from ..host import DEFAULT_HOST, load_host
 
     if not spacy.util.is_package(DEFAULT_HOST):
-        return frozenset(), {}
-    lookups = load_host(keep=["lemmatizer"]).get_pipe("lemmatizer").lookups  # type: ignore[attr-defined]
-    irregular = lookups.get_table("lemma_exc")["noun"]
-    nouns = frozenset(lookups.get_table("lemma_index")["noun"])
-    return nouns, {plural: singulars[0] for plural, singulars in irregular.items()}
+        return frozenset(), _IRREGULAR
+    lemmatizer: Any = load_host(keep=["lemmatizer"]).get_pipe("lemmatizer")
+    nouns = frozenset(lemmatizer.lookups.get_table("lemma_index")["noun"])
+    plurals = lemmatizer.lookups.get_table("lemma_exc")["noun"].items()
+    # "Data" and "panini" are better known than their singulars, and "dive" is a word of its own.
+    irregular = {
+        plural: singular
+        for plural, (singular, *_) in plurals
+        if plural != singular and plural not in nouns and not plural.endswith(("a", "i"))
+    }
+    return nouns, irregular | _IRREGULAR

@@ -11,7 +11,7 @@ from jinja2 import Environment
 
 from .stance import Stance
 from .summary import Summary, View
-from .tally import MAX_QUOTES, Side, Tally, midpoint
+from .tally import MAX_QUOTES, Tally, midpoint
 from .writers import whole_file
 
 PAGE_SUFFIXES = (".html", ".htm")
@@ -81,14 +81,15 @@ def _topic(view: View, key: str, tally: Tally, n_quotes: int) -> dict[str, Any]:
     }
     for stance in Stance:
         own_quotes = min(n_quotes, 3) if stance == Stance.NEUTRAL else n_quotes
-        topic[stance.name.lower()] = _side(tally.sides[stance], own_quotes)
+        topic[stance.name.lower()] = _side(tally, stance, own_quotes)
     return topic
 
 
-def _side(side: Side, n_quotes: int) -> dict[str, Any]:
+def _side(tally: Tally, stance: Stance, n_quotes: int) -> dict[str, Any]:
+    side = tally.sides[stance]
     return {
         "reviews": side.reviews,
         "byPeriod": side.by_period,
-        "words": side.words.most_common(_WORDS),
+        "words": tally.said(stance, _WORDS),
         "quotes": side.quotes[:n_quotes],
     }

@@ -57,10 +57,13 @@ function trendChart(topic, view, { unit, periods }) {
   const peak = Math.max(peakShare(topic.praise, view), peakShare(topic.complaint, view));
   const [up, down] = ["praise", "complaint"].map((s) => periodColumns(topic, s, view, periods, peak));
   down.classList.add("downward");
-  const middle = periods.length > 4 && periods.length % 2 ? [periods[periods.length >> 1]] : [];
-  const ticks = new Set([periods[0], ...middle, periods.at(-1)]);
+  const step = Math.ceil(periods.length / 6);
+  const ticks = periods.map((name, period) => {
+    const className = period === 0 && step > 1 ? "edge" : (period / step) % 2 && periods.length > 3 ? "minor" : "";
+    return element("span", className, period % step === 0 && name);
+  });
   return element("div", "",
     element("h3", "", `By ${unit}`),
     element("small", "", `Share of reviews that praise (up) and complain (down). The longest bar is ${percent(peak, 1)}.`),
-    up, down, element("div", "axis", [...ticks].map((name) => element("span", "", name))));
+    up, down, element("div", "axis", ticks));
 }

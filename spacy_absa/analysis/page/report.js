@@ -48,7 +48,7 @@ function drawChanges(view) {
       element("span", "",
         element("span", "name", topic.name), ": complaints ",
         element("b", "", after > before ? "rose" : "fell"),
-        ` from ${percent(before, 1)} of reviews to ${percent(after, 1)} since ${data.periods[view.midpoint]}`),
+        ` from ${percent(before, 1)} of reviews before ${data.periods[view.midpoint]} to ${percent(after, 1)} since`),
       periodColumns(topic, "complaint", view, data.periods));
   });
   byId("changes-section").hidden = data.periods.length < 2;
