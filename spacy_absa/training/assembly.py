@@ -7,6 +7,7 @@ from ..components.base import AbsaPipe
 from ..errors import AbsaError
 from ..host import load_host
 
+ABSA_FACTORIES = {"absa_polarity", "absa_aspects"}
 _TRAIN_EXTRA = "spacy-absa[train]"
 
 
@@ -59,6 +60,8 @@ def _absorb_encoders(host: Language) -> None:
     """Move the host's encoder into its parser, out of the way of the trained encoder."""
     for name, pipe in host.pipeline:
         if isinstance(pipe, ListenedToComponent):
+            # The copy must not refer to settings in the section that is about to go.
+            host.get_pipe_config(name).update(host.config.interpolate()["components"][name])
             for listener in list(pipe.listening_components):
                 host.replace_listeners(name, listener, ["model.tok2vec"])
             host.remove_pipe(name)

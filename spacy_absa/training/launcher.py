@@ -7,13 +7,14 @@ from typing import Any, TextIO
 
 import spacy
 from spacy.language import Language
+from spacy.pipeline import TrainablePipe
 from thinc.api import Config
 
 from ..corpus.docs import parse_reviews, save_docs
 from ..corpus.review import Review
 from ..errors import AbsaError, require
 from ..host import DEFAULT_HOST, PARSER, load_host
-from .assembly import absa_pipes, assemble
+from .assembly import ABSA_FACTORIES, absa_pipes, assemble
 from .calibration import calibrate
 from .checkpoints import Checkpoints
 from .data import Files, ReadOptions, hold_out, labels_of, read_files
@@ -59,7 +60,7 @@ def train(
     host = host or (DEFAULT_HOST if lang == "en" else f"blank:{lang}")
     parser = load_host(host, keep=(*PARSER, "tagger") if _trains_tagger(settings) else PARSER)
     with config_errors(config):
-        _complete(settings, parser.lang, options.scope, seed)
+        _complete(settings, parser, options.scope, seed)
 
     reviews = read_files(files, options, parser, log)
     if dev:
@@ -108,18 +109,29 @@ def _trains_tagger(settings: Config) -> bool:
     return "tagger" in _factories(settings).values()
 
 
-def _complete(settings: Config, lang: str, scope: str | None, seed: int | None) -> None:
+def _complete(settings: Config, parser: Language, scope: str | None, seed: int | None) -> None:
     """Apply the options, and find a config's mistakes before any data is read."""
-    settings.setdefault("nlp", {})["lang"] = lang
+    settings.setdefault("nlp", {})["lang"] = parser.lang
     training = settings.setdefault("training", {})
     training.setdefault("gpu_allocator", None)
     stated = settings.interpolate()["training"].get("seed", 0)
     training["seed"] = stated if seed is None else seed
     for name, factory in _factories(settings).items():
-        if scope and factory in ("absa_polarity", "absa_aspects"):
+        if scope and factory in ABSA_FACTORIES:
             settings["components"][name]["scope"] = scope
-    if not absa_pipes(spacy.util.load_model_from_config(settings, auto_fill=True)):
+    nlp = spacy.util.load_model_from_config(settings, auto_fill=True)
+    if not absa_pipes(nlp):
         raise AbsaError("The config's pipeline has neither absa_polarity nor absa_aspects.")
+    taught = {*ABSA_FACTORIES, "tok2vec", "transformer", *parser.pipe_factories.values()}
+    for name, pipe in nlp.pipeline:
+        learns = isinstance(pipe, TrainablePipe) and name not in training.get(
+            "frozen_components", ()
+        )
+        if learns and nlp.pipe_factories[name] not in taught:
+            raise AbsaError(
+                f"The config trains {name!r}, but neither the files nor the host label for it. "
+                "Use a --host that has it, or plain spacy train on a corpus with its labels."
+            )
 
 
 def _set_epochs(settings: Config, epochs: int) -> None:

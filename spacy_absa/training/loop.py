@@ -27,7 +27,7 @@ from thinc.api import Config, fix_random_seed
 
 from ..errors import AbsaError, require
 from ..runtime.device import prefer_gpu
-from .assembly import absa_pipes, assemble
+from .assembly import ABSA_FACTORIES, absa_pipes, assemble
 from .checkpoints import Checkpoints, Progress
 from .settings import in_steps, load_config, shipped_configs
 
@@ -68,7 +68,7 @@ def fit(
     if progress.step:
         print(f"Resuming after step {progress.step}.", file=log)
         nlp = spacy.load(checkpoints.pipeline(progress.step))
-        nlp.config["paths"] = config["paths"]
+        nlp.config["paths"].update(config["paths"])
     else:
         nlp = init_nlp(config, use_gpu=gpu)
     _train(nlp, checkpoints, progress, log, resumable=resumable, keep_last=keep_last)
@@ -92,7 +92,7 @@ def _run_id(config: Config, *corpora: Path) -> str:
 def _choose_device(config: Config) -> int:
     """The GPU of spaCy's own layers, which need CuPy to use one, or else -1."""
     factories = {part.get("factory") for part in config["components"].values()}
-    only_torch = factories <= {"absa_polarity", "absa_aspects"}
+    only_torch = factories <= ABSA_FACTORIES
     return 0 if prefer_gpu() and not only_torch and spacy.prefer_gpu() else -1
 
 
