@@ -14,7 +14,10 @@ PARSER = ("tok2vec", "transformer", "parser")
 def load_host(name: str = DEFAULT_HOST, keep: Collection[str] = PARSER) -> Language:
     """An installed pipeline, a folder or "blank:LANG", with only the components in `keep`."""
     if name.startswith("blank:"):
-        return spacy.load(name)
+        try:
+            return spacy.load(name)
+        except ImportError as error:
+            raise AbsaError(f"Cannot make the pipeline {name!r}. {error}") from error
     path = spacy.util.get_package_path(name) if spacy.util.is_package(name) else name
     try:
         components = spacy.util.get_model_meta(path).get("components", [])
