@@ -30,13 +30,13 @@ def terms(reviews):
         (HEADER + "Fine jam,,good,5,80", "line 3: 5 to 80 holds no word"),
         (HEADER + "Fine jam,,good,-3,8", "line 3: start must be a whole number"),
         (HEADER + "Fine jam,,good,,", "line 3: a label without an aspect"),
-        (HEADER + ",jam,good,,", "line 3: the text must be"),
+        (HEADER + ",jam,good,,", "line 3: the text is missing"),
         (HEADER + "Fine, sweet jam,jam,good,12,15", "line 3: more cells"),
         ("text,stars\nFine tea,5\n", "no aspect and no polarity column, only: text, stars"),
         ("text,span,label,ordinal\nFine tea,tea,good,1\n", "line 2: the ordinal is 1"),
         (SAMPLES["jsonl"] + '{"text": "Fine', "line 3: not valid JSON"),
         ("oops\n" + SAMPLES["jsonl"], "line 1: not valid JSON"),
-        (SAMPLES["jsonl"] + lines({"text": "Tea"}), 'line 3: "aspects" must be a list'),
+        (SAMPLES["jsonl"] + lines({"text": "Tea"}), 'line 3: "aspects" is missing'),
         (lines({"text": "\ud83d", "aspects": []}), "line 1: .*surrogate"),
         (SAMPLES["label-studio"][:-9], r"not valid JSON \(.*line \d+"),
         ('{"a": ' + "[" * 100_000, "not valid JSON"),
@@ -48,6 +48,7 @@ def terms(reviews):
         (SAMPLES["semeval"].replace('"7"', '"8"'), "line 1: 8 to 11 is 'amp', not 'lamp'"),
         (SAMPLES["semeval"][:-5], "not well-formed XML.*line 4"),
         ('<!DOCTYPE s [<!ENTITY a "tea">]><sentences>&a;</sentences>', "declares XML entities"),
+        ('{"a": {"sentence": "Fine tea", "term": "jam", "from": 5}}', "case a: 'jam' is not in"),
         ("text,aspect,label\n", "no labelled texts"),
         ("", "is empty"),
     ],
@@ -91,6 +92,18 @@ def test_a_term_in_a_script_without_spaces(tmp_path):
         "tea",
         "台灯",
     ]
+
+
+def test_spaces_around_a_text_neither_shift_nor_split_it(tmp_path):
+    rows = " Fine tea ,,nice,0,4\n  Fine tea,,good,7,10\n"
+    (review,) = read_reviews(write(tmp_path, HEADER + rows))
+    assert (review.text, terms([review])) == ("Fine tea", ["Fine", "tea"])
+
+
+def test_accents_match_whether_composed_or_not(tmp_path):
+    rows = "Cafe\u0301 cafe,café,Ｇe\u0301nial,,\nCafe\u0301 cafe,cafe,génial,,"
+    review = read_reviews(write(tmp_path, HEADER + rows))[1]
+    assert [(*a.chars, a.polarity) for a in review.aspects] == [(0, 5, "génial"), (6, 10, "génial")]
 
 
 def test_size_limits(tmp_path, monkeypatch):

@@ -58,7 +58,8 @@ def _review(source: Source, data: dict[str, Any], results: list[dict[str, Any]])
 def _text(data: dict[str, Any], tag_names: list[str]) -> str:
     """The export does not say which field the project showed, unless its tag has that name."""
     strings = [key for key, value in data.items() if isinstance(value, str)]
-    keys = [key for key in (*tag_names, "text") if key in strings][:1] or strings
+    keys = [key for key in (*tag_names, "text") if key in strings][:1]
+    keys = keys or [key for key in strings if any(map(str.isalpha, data[key]))]
     if len(keys) != 1:
         raise BadRecord(f'cannot tell which of {list(data)} is the text. Name it "text".')
     return checked_text(data[keys[0]])

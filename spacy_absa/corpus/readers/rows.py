@@ -72,8 +72,10 @@ def read_aspect_rows(source: Source, place_of: Callable[[str, Row], CharRange]) 
             try:
                 aspects = _aspects(source, text, row, place_of)
             except BadRecord:
-                damaged.add(text)
+                damaged.add(text.strip())
                 raise
+            # A stray space around one row's text must not make it another document.
+            text, aspects = _stripped(text, aspects)
             if aspects and aspects[0] in by_text.get(text, ()):
                 source.notes["repeated rows, read once"] += 1
             by_text.setdefault(text, []).extend(aspects)
@@ -82,6 +84,11 @@ def read_aspect_rows(source: Source, place_of: Callable[[str, Row], CharRange]) 
         replace(make_review(text, aspects), complete=text not in damaged)
         for text, aspects in by_text.items()
     ]
+
+
+def _stripped(text: str, aspects: list[Aspect]) -> tuple[str, list[Aspect]]:
+    indent = len(text) - len(text.lstrip())
+    return text.strip(), [replace(a, start=a.start - indent, end=a.end - indent) for a in aspects]
 
 
 def _is_filled(value: Any) -> bool:

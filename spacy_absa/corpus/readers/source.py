@@ -124,8 +124,8 @@ _KINDS = {dict: "an object", list: "a list", str: "a string"}
 
 def expect(value: Any, kind: type, name: str) -> Any:
     if not isinstance(value, kind):
-        found = "it is missing" if value is None else f"it is {repr(value)[:60]}"
-        raise BadRecord(f"{name} must be {_KINDS[kind]}, but {found}.")
+        wrong = f"must be {_KINDS[kind]}, not {repr(value)[:60]}"
+        raise BadRecord(f"{name} {'is missing' if value is None else wrong}.")
     return value
 
 

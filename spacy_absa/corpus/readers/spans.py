@@ -1,8 +1,9 @@
 """From what a file says about an aspect to the right characters, or an error."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
+from unicodedata import normalize
 
 from ..review import Aspect, CharRange, Review
 from .source import BadRecord, Source, expect
@@ -13,7 +14,8 @@ MAX_TEXT_LENGTH = 1_000_000
 
 # Thai, Japanese and Chinese, in which a word can end after any character.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_LETTER = rf"[^\W_{_UNSPACED}]"
+_ACCENTS = "\u0300-\u036f"
+_LETTER = rf"(?:[^\W_{_UNSPACED}]|[{_ACCENTS}])"
 _INSIDE_WORD = re.compile(rf"(?<={_LETTER})(?={_LETTER})")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
@@ -36,7 +38,7 @@ def label(value: Any) -> str | None:
     """The label in lower case; None if it is blank."""
     if isinstance(value, list | dict) or _SURROGATE.search(str(value)):
         raise BadRecord(f"a label must be one word or number, not {repr(value)[:60]}.")
-    return None if value is None else " ".join(str(value).lower().split()) or None
+    return None if value is None else " ".join(_words(str(value))) or None
 
 
 def whole_number(value: Any, name: str) -> int:
@@ -50,7 +52,9 @@ def whole_number(value: Any, name: str) -> int:
 
 def find_term(text: str, term: str) -> CharRange:
     """The only place where the term stands as whole words, in any letter case."""
-    pattern = re.compile(r"\s+".join(map(re.escape, term.split())), re.IGNORECASE)
+    forms = {term, normalize("NFC", term), normalize("NFD", term)}
+    phrases = (r"\s+".join(map(re.escape, form.split())) for form in forms)
+    pattern = re.compile("|".join(sorted(phrases)), re.IGNORECASE)
     places = [match.span() for match in pattern.finditer(text) if _on_words(text, match.span())]
     if not places or not term.strip():
         raise BadRecord(
@@ -75,11 +79,21 @@ def locate(
     readings = {"code-points": stated, "utf-16": _from_utf16(text, stated)}
     if source.offsets:
         readings = {source.offsets: readings[source.offsets]}
-    fitting = {span for span in readings.values() if span[1] <= len(text) and _words(text, span)}
+    # Spaces may have been put before the text after it was labelled.
+    indent = len(text) - len(text.lstrip())
+    moved = stated[0] + indent, stated[1] + indent
+    if (
+        indent
+        and _fits(text, moved, term)
+        and not any(_fits(text, s, term) for s in readings.values())
+    ):
+        source.notes["offsets that did not count the spaces before their text"] += 1
+        return _trim(text, moved)
+    fitting = {(s, e) for s, e in readings.values() if e <= len(text) and text[s:e].strip()}
     if not fitting:
         raise BadRecord(f"{start} to {end} holds no word of a text of {len(text)} characters.")
     if term is not None and str(term).strip():
-        fitting = {span for span in fitting if _words(text, span) == str(term).casefold().split()}
+        fitting = {span for span in fitting if _names(term, text, span)}
         if not fitting:
             raise BadRecord(
                 f"{start} to {end} is {text[slice(*stated)][:60]!r}, not {term!r}. Offsets count "
@@ -94,11 +108,24 @@ def locate(
     span = readings[unit] if len(fitting) > 1 and unit else fitting.pop()
     if span != stated:
         source.notes["offsets converted from UTF-16 units"] += 1
-    return _trimmed(source, text, span)
+    if _trim(text, span) != span:
+        source.notes["spans trimmed of spaces"] += 1
+    return _trim(text, span)
 
 
-def _words(text: str, span: CharRange) -> Sequence[str]:
-    return text[slice(*span)].casefold().split()
+def _words(text: str) -> list[str]:
+    return normalize("NFKC", text).lower().split()
+
+
+def _names(term: Any, text: str, span: CharRange) -> bool:
+    return _words(text[slice(*span)]) == _words(str(term))
+
+
+def _fits(text: str, span: CharRange, term: Any) -> bool:
+    """Whether the span is the term or, without one, lies on word boundaries."""
+    if not span[0] < span[1] <= len(text):
+        return False
+    return _names(term, text, span) if term else _on_words(text, _trim(text, span))
 
 
 def _on_words(text: str, span: CharRange) -> bool:
@@ -112,8 +139,6 @@ def _from_utf16(text: str, span: CharRange) -> CharRange:
     return start, end
 
 
-def _trimmed(source: Source, text: str, span: CharRange) -> CharRange:
+def _trim(text: str, span: CharRange) -> CharRange:
     inner = text[slice(*span)]
-    if inner != inner.strip():
-        source.notes["spans trimmed of spaces"] += 1
     return span[1] - len(inner.lstrip()), span[0] + len(inner.rstrip())
