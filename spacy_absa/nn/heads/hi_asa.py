@@ -30,7 +30,10 @@ class HiAsa(Head):
     the two tasks' distributions over the words together:
 
         E    = softmax((avg3(g_s) + avg3(g_e)) / 2)
-        loss = J_ae + J_sc + beta JS(E, att)
+        loss = extraction_weight J_ae + J_sc + beta JS(E, att)
+
+    The paper's extraction_weight is 1. Most tokens are no boundary, which makes J_ae small and
+    slow to fall, so a short training gains from more.
     """
 
     needs = ("aspect_tokens",)
@@ -43,11 +46,12 @@ class HiAsa(Head):
         hidden: Count = 384,
         alpha: Annotated[float, Bounds(0, 0.5)] = 0.1,
         beta: Weight = 0.1,
+        extraction_weight: Weight = 1.0,
         dropout: Share = 0.1,
     ) -> None:
         super().__init__()
         self.tag_layers = task.scopes
-        self.alpha, self.beta = alpha, beta
+        self.alpha, self.beta, self.extraction_weight = alpha, beta, extraction_weight
         width = 2 * hidden
         self.dropout = nn.Dropout(dropout)
         self.extraction_gru = Recurrent(task.width, hidden, cell="gru")
@@ -70,7 +74,8 @@ class HiAsa(Head):
             g = self._boundary_logits(a)
             targets = boundary_targets(gold["tags"])
             errors = binary_cross_entropy_with_logits(g, targets, reduction="none").mean(-1)
-            loss = loss + (errors * labelled).sum() / labelled.sum().clamp(min=1)
+            j_ae = (errors * labelled).sum() / labelled.sum().clamp(min=1)
+            loss = loss + self.extraction_weight * j_ae
         if len(gold["polarity"]):
             polarity, att = self._sentiment(x, s)
             loss = loss + soft_cross_entropy(polarity, gold["polarity"])

@@ -1,0 +1,1 @@
+"""Measuring the published methods: see `scripts.reproduce`."""

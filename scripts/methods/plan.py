@@ -1,0 +1,128 @@
+"""Which variants are trained on which data, most important first."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from .corpora import LEAKY
+
+SEMEVAL = ("laptop14", "rest14")
+WITH_TWITTER = (*SEMEVAL, "twitter")
+ABLATION_SET = "rest14"
+SEEDS = 3
+
+WORD_VECTORS = "word vectors"
+MINILM, FROZEN_MINILM, BERT, ALBERT = "MiniLM", "frozen MiniLM", "BERT-base", "ALBERT-base"
+TRANSFORMERS = {
+    MINILM: "sentence-transformers/all-MiniLM-L6-v2",
+    FROZEN_MINILM: "sentence-transformers/all-MiniLM-L6-v2",
+    BERT: "google-bert/bert-base-uncased",
+    ALBERT: "albert/albert-base-v2",
+}
+# A setting with this value gets the list of terms that recur in the training data.
+FROM_TRAINING = "frequent"
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A shipped config, on an encoder, with some of its head's settings changed."""
+
+    config: str
+    encoder: str = WORD_VECTORS
+    sets: tuple[str, ...] = WITH_TWITTER
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def change(self) -> str:
+        return ", ".join(f"{name} = {str(value).lower()}" for name, value in self.settings.items())
+
+
+class Run(NamedTuple):
+    variant: Variant
+    data: str
+    seed: int
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """The fields by which a result line is recognised."""
+        variant = self.variant
+        names = {"config": variant.config, "encoder": variant.encoder, "change": variant.change}
+        return {**names, "data": self.data, "seed": self.seed}
+
+    def gave(self, result: Mapping[str, Any]) -> bool:
+        return self.identity.items() <= result.items()
+
+
+def _ablations(config: str, encoder: str, *changes: Mapping[str, Any]) -> list[Variant]:
+    return [Variant(config, encoder, (ABLATION_SET,), change) for change in changes]
+
+
+def _off(*switches: str) -> list[dict[str, bool]]:
+    return [{switch: False} for switch in switches]
+
+
+def _sweep(setting: str, *values: Any) -> list[dict[str, Any]]:
+    return [{setting: value} for value in values]
+
+
+HI_ASA = Variant("hi_asa", BERT, (*SEMEVAL, "rest-pooled", LEAKY, "tweets-fold1"))
+RNCRF = Variant("rncrf", sets=SEMEVAL)
+JUDGES = [
+    Variant("albert_dp", ALBERT),
+    *(Variant(name, BERT, SEMEVAL) for name in ("iaf_lg", "bert_spc", "lcf_bert", "lcfs_bert")),
+    *map(Variant, ("memnet", "dmmn_sdcm", "asgcn", "asgcn_dt", "td_gat", "td_gat_no_lstm")),
+    *map(Variant, ("td_lstm", "tc_lstm", "atae_lstm", "ian", "ram", "mgan", "pban")),
+]
+MAIN = [HI_ASA, RNCRF, *JUDGES]
+ABLATIONS = [
+    *_ablations("hi_asa", MINILM, {}, *_sweep("alpha", 0.0, 0.3, 0.5), {"beta": 0.0}),
+    *_ablations(
+        "iaf_lg",
+        MINILM,
+        {},
+        *_off("negation", "fusion", "inter_aspect", "review_sentiment", "global_layer", "residual"),
+        *_sweep("aspect_distance", "tree", "cosine"),
+    ),
+    *_ablations("albert_dp", MINILM, {}, *_off("pct"), {"distance": "linear"}, {"cell": "lstm"}),
+    *_ablations("albert_dp", BERT, {}),
+    *_ablations("albert_dp", WORD_VECTORS, {}),
+    *_ablations("bert_spc", MINILM, {}),
+    *_ablations("memnet", WORD_VECTORS, *_sweep("hops", 1, 3, 9), *_sweep("location", 0, 1, 3, 4)),
+    *_ablations(
+        "dmmn_sdcm",
+        WORD_VECTORS,
+        *_off("dependency_mask", "inter_aspect", "moments"),
+        *_sweep("hops", 1, 3),
+        {"scorer": "additive"},
+    ),
+    *_ablations(
+        "asgcn",
+        WORD_VECTORS,
+        *_off("position_weights", "aspect_mask"),
+        {"layers": 0},
+        {"graph": "cnn"},
+    ),
+    *_ablations("td_gat", WORD_VECTORS, *_sweep("layers", 1, 5)),
+    *_ablations("td_gat", FROZEN_MINILM, {}),
+    *_ablations(
+        "rncrf",
+        WORD_VECTORS,
+        *_off("crf", "opinion_tags"),
+        {"parts_of_speech": True, "sentiment_words": FROM_TRAINING, "aspect_words": FROM_TRAINING},
+    ),
+]
+
+
+def all_runs(*, all_seeds: bool = False) -> list[Run]:
+    """The main tables, the ablations, then more seeds for the word-vector models on SemEval.
+
+    `all_seeds` ends the list with as many seeds for everything else.
+    """
+    first = [Run(variant, data, 0) for variant in MAIN + ABLATIONS for data in variant.sets]
+    repeats = [run._replace(seed=seed) for seed in range(1, SEEDS) for run in first]
+    wanted = [
+        run
+        for run in repeats
+        if run.variant in MAIN and run.variant.encoder == WORD_VECTORS and run.data in SEMEVAL
+    ]
+    return first + wanted + [run for run in repeats if all_seeds and run not in wanted]
