@@ -1,0 +1,42 @@
+"""Time and peak memory of propagation over 50,000 documents.
+
+    python -m benchmarks.propagation_scale SIMILARITY
+
+Half of the documents are the source. Their labels are random, which costs the same as real ones.
+"""
+
+import json
+import random
+import resource
+import sys
+import time
+
+from scripts.figures import report
+from spacy_absa.adaptation.propagation import propagate
+from spacy_absa.tables import read_lines
+
+from .adaptation_data import RESULTS, data_folder
+
+N_DOCUMENTS = 50_000
+
+
+def main(similarity: str) -> None:
+    files = sorted(data_folder("unlabelled").glob("*.txt.gz"))
+    rng = random.Random(0)
+    texts = rng.sample([line for file in files for line in read_lines(file)], N_DOCUMENTS)
+    half = N_DOCUMENTS // 2
+    began = time.process_time()
+    propagate(texts[:half], rng.choices("ab", k=half), texts[half:], similarity=similarity)
+    path = RESULTS / "propagation_scale.json"
+    figures = json.loads(path.read_bytes()) if path.exists() else {}
+    figures[similarity] = {
+        "documents": N_DOCUMENTS,
+        "words": sum(len(text.split()) for text in texts),
+        "cpu_seconds": round(time.process_time() - began),
+        "peak_megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
+    }
+    report(figures, path)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
