@@ -192,6 +192,20 @@ def test_the_output_of_analyze(tmp_path):
     assert file.notes.total() == 1
 
 
+def test_the_table_of_analyze(tmp_path):
+    file = read_file(
+        write(
+            tmp_path,
+            "review,polarity,row,aspect,topic,absa_polarity,score,start,end,opinions,error\n"
+            "'@shop fine tea,5,1,tea,tea,positive,0.9,11,14,fine,\n"
+            "Too long,1,2,,,,,,,,Not analysed\n"
+            f"{PLAIN},3,3,,,,,,,,\n",
+        )
+    )
+    assert plain(file.reviews) == [("@shop fine tea", [(11, 14, "positive")]), (PLAIN, [])]
+    assert (file.format, file.notes.total()) == ("analyzed", 1)
+
+
 def test_three_lines_teach_polarity_only(tmp_path):
     content = "Bright $T$ , flimsy amp cable\nlamp\n1\nBright lamp , flimsy $T$\namp cable\n-1\n"
     file = read_file(write(tmp_path, content + "这 个 $T$ 很 亮\n台 灯\n0\n"))

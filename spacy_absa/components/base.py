@@ -30,7 +30,8 @@ class AbsaPipe(TrainablePipe):
             raise AbsaError(f"scope must be one of {', '.join(SCOPES)}, not {scope!r}.")
         if threads < 1:
             raise AbsaError(f"threads must be at least 1, not {threads}.")
-        self.vocab, self.model, self.name, self.cfg = vocab, model, name, {}
+        self.vocab, self.model, self.name = vocab, model, name
+        self.cfg: dict[str, object] = {}
         self.scope, self.threads = scope, threads
         self._check_language(vocab.lang)
         register_extensions(force=True)

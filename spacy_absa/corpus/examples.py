@@ -4,12 +4,14 @@ import random
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.training.corpus import walk_corpus
 from spacy.util import minibatch
+from thinc.types import Ints2d
 
 from ..errors import AbsaError
 from .docs import gold_review
@@ -50,10 +52,10 @@ def unlabelled_copy(reference: Doc, given: bool = False, keep_parse: bool = True
         spaces=[bool(token.whitespace_) for token in reference],
     )
     if keep_parse:
-        syntax = [attr for attr in _SYNTAX if reference.has_annotation(attr)]
+        syntax: list[int | str] = [attr for attr in _SYNTAX if reference.has_annotation(attr)]
         syntax += ["HEAD"] if "DEP" in syntax else []
         if syntax:
-            doc.from_array(syntax, reference.to_array(syntax))
+            doc.from_array(syntax, cast(Ints2d, reference.to_array(syntax)))
     review = gold_review(reference)
     if review is not None and (given or not review.complete):
         doc.spans[ASPECT_TERMS] = [doc[span.start : span.end] for span in reference.spans[ASPECTS]]

@@ -79,7 +79,7 @@ def _run_tok2vec(
     ops = model.layers[0].ops
     lengths = ops.asarray1i([len(doc) for doc in docs])
 
-    def backprop_rows(d_rows: np.ndarray) -> None:
+    def backprop_rows(d_rows: Any) -> None:
         backprop(ops.unflatten(ops.asarray2f(d_rows), lengths))
 
     return ops.to_numpy(ops.flatten(vectors)), backprop_rows

@@ -46,7 +46,7 @@ def _behind_parser(trained: Language, host: str) -> Language:
     for name in trained.pipe_names:
         nlp.add_pipe(name, source=trained)
     # Under the host's name, a package of this pipeline would replace the host when installed.
-    credits = {key: nlp.meta[key] for key in ("sources", "requirements") if key in nlp.meta}
+    credits = {key: own for key, own in nlp.meta.items() if key in ("sources", "requirements")}
     nlp.meta = {
         **credits,
         "name": "absa",

@@ -83,7 +83,8 @@ class Checkpoints:
 
 def _optimizer_state(nlp: Language, optimizer: Optimizer) -> dict[str, np.ndarray]:
     """Adam's moments under the name `owner|parameter|part`."""
-    state, ops = {}, get_current_ops()
+    state: dict[str, np.ndarray] = {}
+    ops = get_current_ops()
     for pipe in absa_pipes(nlp):
         engine = pipe.shim.torch_engine
         for name, parameter in engine.network.named_parameters():
@@ -99,7 +100,7 @@ def _optimizer_state(nlp: Language, optimizer: Optimizer) -> dict[str, np.ndarra
     return state
 
 
-def _restore_optimizer(nlp: Language, optimizer: Optimizer, state: dict[str, np.ndarray]) -> None:
+def _restore_optimizer(nlp: Language, optimizer: Optimizer, state: dict[str, Any]) -> None:
     import torch
 
     engines = {pipe.name: pipe.shim.torch_engine for pipe in absa_pipes(nlp)}

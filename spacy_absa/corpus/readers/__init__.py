@@ -10,6 +10,7 @@ from ...errors import AbsaError
 from ...tables import DEFAULT_ENCODING
 from ..review import Review
 from . import (
+    analyzed,
     arts,
     aste,
     atepc,
@@ -49,6 +50,7 @@ FORMATS: dict[str, Reader] = {
     "atepc": atepc,
     "label-studio-min": label_studio_min,
     "doccano": doccano,
+    "analyzed": analyzed,
     "setfit": setfit,
     "table": table,
 }

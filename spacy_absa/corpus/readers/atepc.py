@@ -58,6 +58,6 @@ def _review(text: str, marks: dict[CharRange, set[str | None]]) -> Review:
     aspects = (
         Aspect(*span, polarity)
         for span, labels in marks.items()
-        for polarity in sorted(filter(None, labels)) or [None]
+        for polarity in sorted(labels - {None} or labels, key=str)
     )
     return make_review(text, aspects)

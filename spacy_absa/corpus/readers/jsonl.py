@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..review import SCOPES, Aspect, CharRange, Review
-from .source import Source, expect, objects_in
+from .source import FAILED_NOTE, Source, expect, objects_in
 from .spans import checked_text, find_term, label, locate, make_review
 
 
@@ -16,7 +16,7 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Review]:
     for place, row in source.objects:
         if row.get("error") and not row.get("aspects"):
-            source.notes["rows left out, as their analysis had failed"] += 1
+            source.notes[FAILED_NOTE] += 1
             continue
         with source.record(place):
             text = checked_text(row.get("text"))

@@ -1,6 +1,6 @@
 """Shared by the formats that have flat rows, whether in a table or in JSON."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -11,8 +11,19 @@ from .source import IMPLICIT_NOTE, BadRecord, Place, Source
 from .spans import checked_text, label, make_review
 
 # Each field's column names, in order of preference.
-COLUMNS = {
-    "text": ("text", "sentence", "review", "review text"),
+Names = dict[str, tuple[str, ...]]
+COLUMNS: Names = {
+    "text": (
+        "text",
+        "sentence",
+        "review",
+        "review text",
+        "review body",
+        "body",
+        "content",
+        "comment",
+        "feedback",
+    ),
     "aspect": ("aspect", "span", "aspect term", "term", "target"),
     "polarity": ("polarity", "label", "sentiment"),
     "start": ("start", "from", "start char", "start offset"),
@@ -56,17 +67,24 @@ def _table(source: Source) -> Table:
     return open_table(source.path, encoding=source.encoding, header_names=names)
 
 
-def read_aspect_rows(source: Source, place_of: Callable[[str, Row], CharRange]) -> list[Review]:
-    """One review per distinct text. `place_of` finds a row's aspect in that text."""
-    fields = _fields(source)
-    by_text: dict[str, list[Aspect]] = {}
-    damaged = set()
+def field_rows(source: Source, names: Names | None = None) -> Iterator[tuple[Place, Row]]:
+    """Each row's filled cells by field. `names` replaces or adds to `COLUMNS`."""
+    fields = _fields(source, COLUMNS | (names or {}))
     for place, cells in flat_rows(source):
         row = {field: cells.get(column) for field, column in fields.items()}
-        row = {field: value for field, value in row.items() if _is_filled(value)}
-        if not row:
+        if filled := {field: value for field, value in row.items() if _is_filled(value)}:
+            yield place, filled
+        else:
             source.notes["rows left out, as they have no text"] += 1
-            continue
+
+
+def read_aspect_rows(
+    source: Source, rows: Iterable[tuple[Place, Row]], place_of: Callable[[str, Row], CharRange]
+) -> list[Review]:
+    """One review per distinct text. `place_of` finds a row's aspect in that text."""
+    by_text: dict[str, list[Aspect]] = {}
+    damaged = set()
+    for place, row in rows:
         with source.record(place):
             text = checked_text(row.get("text"))
             try:
@@ -108,13 +126,13 @@ def _aspects(
     return []
 
 
-def _fields(source: Source) -> dict[str, str]:
+def _fields(source: Source, names_by_field: Names) -> dict[str, str]:
     """The column that holds each field."""
     found = columns(source)
     keys = {column_key(column): column for column in reversed(found)}
     fields = {
         field: keys[name]
-        for field, names in COLUMNS.items()
+        for field, names in names_by_field.items()
         for name in reversed(names)
         if name in keys
     }

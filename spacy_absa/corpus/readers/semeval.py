@@ -40,7 +40,7 @@ def _aspects(source: Source, sentence: Element, text: str) -> Iterator[Aspect]:
 
 def _parse(source: Source) -> tuple[Element, dict[Element, int]]:
     """The tree with its names in lower case and without namespaces, and each element's line."""
-    lines = {}
+    lines: dict[Element, int] = {}
 
     def make_element(tag: str, attributes: dict[str, str]) -> Element:
         lowered = {name.lower(): value for name, value in attributes.items()}

@@ -3,7 +3,7 @@
 import re
 
 from ..review import CharRange, Review
-from .rows import Row, has_column, read_aspect_rows
+from .rows import Row, field_rows, has_column, read_aspect_rows
 from .source import BadRecord, Source
 from .spans import find_term, whole_number
 
@@ -13,7 +13,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> list[Review]:
-    return read_aspect_rows(source, _place)
+    return read_aspect_rows(source, field_rows(source), _place)
 
 
 def _place(text: str, row: Row) -> CharRange:

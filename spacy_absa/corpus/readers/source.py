@@ -16,6 +16,7 @@ from ...tables import DEFAULT_ENCODING, EXCEL_SUFFIXES, read_lines
 MAX_FILE_SIZE = 1_000_000_000
 OFFSET_UNITS = ("code-points", "utf-16")
 IMPLICIT_NOTE = "implicit aspects left out, as they have no words"
+FAILED_NOTE = "rows left out, as their analysis had failed"
 
 # A line number, or words such as "item 3".
 Place = int | str
@@ -119,7 +120,7 @@ def parse_json(text: str) -> Any:
         raise BadRecord(f"not valid JSON ({error}).") from error
 
 
-_KINDS = {dict: "an object", list: "a list", str: "a string"}
+_KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "a string"}
 
 
 def expect(value: Any, kind: type, name: str) -> Any:

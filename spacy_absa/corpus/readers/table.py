@@ -3,7 +3,7 @@
 from functools import partial
 
 from ..review import CharRange, Review
-from .rows import Row, read_aspect_rows
+from .rows import Row, field_rows, read_aspect_rows
 from .source import Source
 from .spans import find_term, locate
 
@@ -14,10 +14,10 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> list[Review]:
-    return read_aspect_rows(source, partial(_place, source))
+    return read_aspect_rows(source, field_rows(source), partial(place_of, source))
 
 
-def _place(source: Source, text: str, row: Row) -> CharRange:
+def place_of(source: Source, text: str, row: Row) -> CharRange:
     if "start" in row or "end" in row:
         return locate(source, text, row.get("start"), row.get("end"), row.get("aspect"))
     return find_term(text, str(row["aspect"]))
