@@ -45,7 +45,7 @@ def shuffled_reviews(folder: Path) -> list[Row]:
 
 
 def measure(*arguments: object) -> dict[str, float]:
-    """Memory is the sum over the process tree of resident sizes, which counts shared pages twice."""
+    """Memory is the sum of resident sizes in the process tree, so shared pages count twice."""
     command = [sys.executable, "-m", "spacy_absa", *map(str, arguments)]
     started, cpu_before, peak = time.perf_counter(), _children_cpu(), 0
     process = psutil.Popen(command, stdout=subprocess.DEVNULL)

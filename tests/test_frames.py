@@ -46,6 +46,13 @@ def test_own_topics_with_a_loaded_pipeline(nlp):
     ]
 
 
+def test_joined_results_are_summed_under_the_users_topic():
+    texts = ["The courier was rude.", "The courier was great."]
+    joined = pd.concat(spacy_absa.analyze(t, aspects={"delivery": ["courier"]}) for t in texts)
+    topics = spacy_absa.summarize(joined)
+    assert topics[["topic", "praise", "complaints"]].to_numpy().tolist() == [["delivery", 1, 1]]
+
+
 def test_rendering_colours_aspects_and_escapes_text(nlp, host):
     html = spacy_absa.render(f"{REVIEW} <b>")
     assert POLARITY_COLORS["POSITIVE"] in html and POLARITY_COLORS["NEGATIVE"] in html

@@ -100,6 +100,16 @@ def test_parquet_columns_keep_their_types(tmp_path):
     assert (list(rows), rows.types) == ([row], types)
 
 
+def test_json_numbers_stay_numbers_in_parquet(tmp_path):
+    lines = '{"n": 1, "x": 1, "ok": true, "id": 1}\n{"x": 2.5, "id": 12345678901234567890}\n'
+    rows = rows_of(tmp_path, "in.jsonl", lines)
+    write_rows(rows, tmp_path / "out.parquet", rows.columns, rows.types)
+    assert list(open_rows(tmp_path / "out.parquet")) == [
+        {"n": 1, "x": 1.0, "ok": True, "id": "1"},
+        {"n": None, "x": 2.5, "ok": None, "id": "12345678901234567890"},
+    ]
+
+
 def test_json_is_valid_whatever_the_values():
     row = {"a": float("nan"), "b": date(2024, 3, 1), "c": "\ud83d"}
     assert json_line(row) == b'{"a": null, "b": "2024-03-01", "c": "\\ud83d"}\n'

@@ -3,7 +3,7 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_absa.analysis.topics import read_topics, ruler_patterns, write_topics
+from spacy_absa.analysis.topics import as_topics, read_topics, ruler_patterns, write_topics
 from spacy_absa.errors import AbsaError
 
 
@@ -20,6 +20,12 @@ def test_malformed_files_are_refused(tmp_path, content):
     (tmp_path / "topics.txt").write_text(content)
     with pytest.raises(AbsaError, match="topics.txt"):
         read_topics(tmp_path / "topics.txt")
+
+
+def test_a_file_in_another_encoding_is_refused(tmp_path):
+    (tmp_path / "topics.txt").write_bytes(b"caf\xe9")
+    with pytest.raises(AbsaError, match="must be saved as UTF-8"):
+        as_topics(tmp_path / "topics.txt")
 
 
 WORDING = st.text('ab :,;"#\\é').map(str.strip).filter(bool)

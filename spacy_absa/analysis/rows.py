@@ -11,6 +11,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import NoneType
 from typing import Any
 
 from ..errors import AbsaError, require
@@ -29,6 +30,12 @@ _FORMATS = {
     **dict.fromkeys(["parquet", "pq"], "parquet"),
     **dict.fromkeys(["txt", "text", ""], "text"),
 }
+_ARROW_TYPES: dict[frozenset[type], str] = {
+    frozenset([bool]): "bool",
+    frozenset([int]): "int64",
+    frozenset([float]): "float64",
+    frozenset([int, float]): "float64",
+}
 _SAMPLE_ROWS = 200
 _WORDS_IN_PROSE = 4
 
@@ -37,7 +44,7 @@ _WORDS_IN_PROSE = 4
 class Rows:
     """Iterates, any number of times, over the rows. JSONL rows may lack some of the `columns`.
 
-    `types` has the Arrow type of each column of a Parquet file.
+    `types` has the Arrow type of the columns that are not plain text.
     """
 
     name: str
@@ -97,9 +104,7 @@ def open_rows(
         table = open_table(path, encoding=encoding, header_names=header_names)
         return Rows(str(path), table.columns, lambda: (row for _, row in table))
     if kind == "jsonl":
-        read = partial(_read_jsonl, path, encoding)
-        columns = dict.fromkeys(name for row in read() for name in row)
-        return Rows(str(path), list(columns) or ["text"], read)
+        return _open_jsonl(path, encoding)
     if kind == "parquet":
         return _open_parquet(path)
     if kind == "text":
@@ -161,6 +166,18 @@ def _refuse_records_as_text(path: Path, encoding: str) -> None:
             f"{path.name} starts like a file with columns. Add --format {likely}, or "
             "--format txt if every line is a review."
         )
+
+
+def _open_jsonl(path: Path, encoding: str) -> Rows:
+    read = partial(_read_jsonl, path, encoding)
+    kinds: dict[str, set[type]] = {}
+    for row in read():
+        for name, value in row.items():
+            # A float cannot hold the digits of a longer number, so it stays as typed.
+            is_long = isinstance(value, int) and abs(value) > 2**53
+            kinds.setdefault(name, set()).add(str if is_long else type(value))
+    types = {name: _ARROW_TYPES.get(frozenset(own - {NoneType})) for name, own in kinds.items()}
+    return Rows(str(path), list(kinds) or ["text"], read, types)
 
 
 def _read_jsonl(path: Path, encoding: str) -> Iterator[Row]:

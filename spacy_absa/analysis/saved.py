@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from ..errors import AbsaError
@@ -15,6 +16,7 @@ from .results import (
     as_records,
 )
 from .rows import Row, Rows, as_text, unused_name
+from .terms import lemma, plain
 
 
 def as_nested(rows: Rows) -> Rows:
@@ -58,19 +60,25 @@ def _regroup(
     rows: Rows, inputs: Sequence[str], names: Mapping[str, str], text: str
 ) -> Iterator[tuple[Row, Result]]:
     seen = set()
-    for number, group in groupby(rows, key=lambda row: as_text(row[names["row"]])):
-        if number in seen:
+    # Results that were joined from two runs repeat their row numbers.
+    for (number, review), group in groupby(rows, key=itemgetter(names["row"], text)):
+        if (number, hash(as_text(review))) in seen:
             raise AbsaError(f"Sort {rows.name} by its column {names['row']!r} again.")
-        seen.add(number)
+        seen.add((number, hash(as_text(review))))
         own = list(group)
         aspects = [_aspect(row, names, text) for row in own if as_text(row[names["aspect"]])]
         if None in aspects:
             raise AbsaError(f"{rows.name}, row {number}: the text was changed. Analyze it again.")
         result: Result = {"aspects": aspects, "error": as_text(own[0][names["error"]])}
         absent = [row for row in own if as_text(row[names["polarity"]]) == NOT_MENTIONED]
-        if absent:
+        if absent or any(_has_own_topic(row, names) for row in own):
             result["not_mentioned"] = [row[names["topic"]] for row in absent]
         yield {name: own[0][name] for name in inputs}, result
+
+
+def _has_own_topic(row: Row, names: Mapping[str, str]) -> bool:
+    words, topic = (as_text(row[names[name]]).removeprefix("'") for name in ("aspect", "topic"))
+    return bool(words and topic) and topic != plain(words) and topic != lemma(words)
 
 
 def _aspect(row: Row, names: Mapping[str, str], text_column: str) -> dict[str, Any] | None:

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import re
 import zlib
 from collections import Counter
 from collections.abc import Sequence
@@ -19,6 +20,7 @@ _Z_95 = 1.96
 _Z_TREND = 3.9
 _CONFIDENT = 0.75
 _MAX_OPINION_CHARS = 30
+_FILLER = re.compile(r"(?:(?:is|was|are|were|be|the|a|an|very|so|too|really|not|n't|and|it)\b|\W)*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +62,7 @@ class Side:
         if source.period is not None:
             self.by_period[source.period] += 1
         words = (opinion_words(source.text, chars) for m in mentions for chars in m.opinions)
-        self.words.update(w for w in dict.fromkeys(words) if len(w) <= _MAX_OPINION_CHARS)
+        self.words.update(filter(_is_telling, dict.fromkeys(words)))
         best = max(mentions, key=lambda mention: mention.score)
         lot = zlib.crc32(f"{best.chars}{source.label}".encode(errors="replace"))
         rank = best.score >= _CONFIDENT, bool(best.opinions), lot
@@ -132,6 +134,10 @@ class Tally:
         pooled = complaints.total() / (n_early + n_late)
         error = math.sqrt(pooled * (1 - pooled) * (1 / n_early + 1 / n_late))
         return rates if abs(rates[1] - rates[0]) > _Z_TREND * error else None
+
+
+def _is_telling(opinion: str) -> bool:
+    return len(opinion) <= _MAX_OPINION_CHARS and not _FILLER.fullmatch(opinion)
 
 
 def midpoint(totals: Sequence[int]) -> int:

@@ -51,9 +51,9 @@ def _singular(word: str) -> str:
     if word in nouns and (len(word) == 3 or word.endswith(_SINGULAR_LOOKS)):
         return word
     stems = [word[:-1], re.sub("ies$", "y", word), re.sub("(?<=[sxzhoi])es$", "", word)]
-    if known := [stem for stem in stems if stem in nouns]:
+    if known := [stem for stem in stems if stem != word and stem in nouns]:
         return known[0]
-    if word.endswith(_SINGULAR_LOOKS):
+    if word in nouns or word.endswith(_SINGULAR_LOOKS):
         return word
     return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$", "", re.sub(r"(?<=..)ies$", "y", word))
 

@@ -56,7 +56,13 @@ def as_topics(given: TopicsLike | None) -> Topics | None:
     if given is None:
         return None
     if isinstance(given, str | Path):
-        return read_topics(given)
+        try:
+            return read_topics(given)
+        except AbsaError as error:
+            # The --encoding that its message suggests is that of the reviews.
+            if isinstance(error.__cause__, UnicodeError):
+                raise AbsaError(f"The topics file {given} must be saved as UTF-8.") from error
+            raise
     pairs = given.items() if isinstance(given, Mapping) else ((name, ()) for name in given)
     topics = {name: [own] if isinstance(own, str) else list(own) for name, own in pairs}
     if not topics:

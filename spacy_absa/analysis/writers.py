@@ -141,9 +141,9 @@ def _write_parquet(rows: Iterable[Row], path: Path, columns: Mapping[str, Any]) 
     import pyarrow.parquet as pq
 
     schema = pa.schema([(name, kind or "string") for name, kind in columns.items()])
-    untyped = [name for name, kind in columns.items() if kind is None]
+    texts = [column.name for column in schema if column.type == pa.string()]
     rows = (
-        row | {name: _encodable(row[name]) for name in untyped if row.get(name) is not None}
+        row | {name: _encodable(row[name]) for name in texts if row.get(name) is not None}
         for row in rows
     )
     with pq.ParquetWriter(path, schema) as writer:
