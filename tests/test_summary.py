@@ -47,6 +47,12 @@ def test_forms_of_a_word_are_one_row_and_pronouns_none():
     assert counts(records) == {"battery": (4, 3, 1, 0), "leg room": (3, 3, 0, 0)}
 
 
+def test_spellings_are_one_row_and_fragments_none():
+    words = "colour", "color", "ambience", "ambiance", "flour", "floor", "flor", "of", "12", "s"
+    records = [record(word, (word, "positive")) for word in words]
+    assert list(counts(records)) == ["colour", "ambience", "flour", "floor", "flor"]
+
+
 def test_reviews_are_counted_and_not_mentions():
     verdicts = ("Tea", "positive"), ("teas", "positive"), ("TEA", "negative"), ("tEa", "neutral")
     assert counts([record("Tea teas TEA tEa", *verdicts)]) == {"tea": (1, 1, 1, 0)}

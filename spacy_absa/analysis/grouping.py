@@ -13,11 +13,14 @@ _VAGUE_WORDS = """
     all any some each other others another which what who there here the a an thing things stuff
     everything anything something nothing everyone everybody anyone someone nobody lot bit
     itself themselves my our your their overall
+    of and or to in on at for with as by from is are was were be has have had do does did not very
 """
 _VAGUE = frozenset(_VAGUE_WORDS.split())
 # "Sound quality" is about the sound.
 _ATTRIBUTES = ("quality", "size", "life", "area", "level", "options", "selection")
 _MAX_TOPIC_CHARS = 60
+# The letter by which "flavour" and "flavor", or "ambiance" and "ambience", differ.
+_SPELLING = re.compile(r"(?<=[a-z]{2}o)(?<!\b[a-z]{2}o)u(?=rs?\b)|(?<=i)[ae](?=nce\b)")
 _ALIKE = 0.86
 
 
@@ -46,8 +49,8 @@ class Grouper:
 
 
 def _squeezed(term: str) -> str:
-    """Equal for "leg room", "leg-room" and "legroom"."""
-    return plain(term).replace(" ", "")
+    """Equal for "leg room", "leg-room" and "legroom", and for "colour" and "color"."""
+    return _SPELLING.sub("", plain(term)).replace(" ", "")
 
 
 def _is_informative(topic: str) -> bool:

@@ -58,4 +58,5 @@ def opinion_words(text: str, opinion: CharRange) -> str:
     """The opinion in lower case, with the negation that precedes it: "not good"."""
     start, end = opinion
     negated = _NEGATION.search(text, max(start - 30, 0), start)
-    return "not " * bool(negated) + " ".join(text[start:end].casefold().split())
+    words = " ".join(text[start:end].casefold().split())
+    return "not " * bool(negated) + re.sub(r"^n['’]?t\b", "not", words)

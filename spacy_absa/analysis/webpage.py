@@ -75,8 +75,8 @@ def _topic(view: View, key: str, tally: Tally, n_quotes: int) -> dict[str, Any]:
         "name": tally.name,
         "reviews": tally.reviews,
         "wordings": [wording for wording, _ in tally.wordings.most_common(_WORDINGS)],
-        "share": tally.share and round(tally.share, 4),
-        "interval": [round(bound, 4) for bound in tally.interval],
+        "share": tally.share and round(tally.share, 6),
+        "interval": [round(bound, 6) for bound in tally.interval],
         "trend": tally.complaint_trend(view.by_period),
     }
     for stance in Stance:
