@@ -3,11 +3,10 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
-import spacy
 from safetensors.numpy import save_file
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
@@ -21,7 +20,8 @@ from ...features.windows import MAX_WINDOW, Reading, TokenRange, similar_lengths
 from ...runtime.device import prefer_gpu
 from ...runtime.inference import softmax
 from ...runtime.shim import NetworkShim
-from ..loop import absa_pipes
+from ..assembly import absa_pipes
+from ..output import load_pipeline
 from .shards import run_missing
 
 # The student also practises on spans that the teachers find this likely, and now and then on any
@@ -34,16 +34,31 @@ _NOUN_RELATIONS = {"nsubj", "nsubjpass", "dobj", "obj", "pobj", "attr"}
 TARGET_PREFIX = "target:"
 
 
-@cache
-def open_model(path: Path) -> NetworkShim:
+def open_teachers(paths: Sequence[Path]) -> list[NetworkShim]:
+    teachers = [_open_model(path) for path in paths]
+    if len({(tuple(t.spec.labels), tuple(t.spec.tag_layers)) for t in teachers}) != 1:
+        raise AbsaError("Distillation needs one or more teachers with the same labels and scopes.")
+    return teachers
+
+
+def _open_model(path: Path) -> NetworkShim:
     prefer_gpu()
-    pipes = absa_pipes(spacy.load(path))
-    if not pipes or pipes[-1].model.layers or not (pipes[-1].scopes and pipes[-1].labels):
+    pipes = absa_pipes(load_pipeline(path))
+    pipe = pipes[-1] if pipes else None
+    if not (pipe and pipe.scopes and pipe.labels and pipe.shim.spec.decoder == "bio") or (
+        pipe.model.layers
+    ):
         raise AbsaError(
-            f"Distillation needs models that find and judge aspects with their own encoder; {path} "
-            "is not one."
+            f"{path} cannot teach. Train a model that finds and judges aspects with its own "
+            "encoder, such as the config `accurate`."
         )
-    return pipes[-1].shim
+    return pipe.shim
+
+
+@lru_cache(maxsize=1)
+def _models(teachers: tuple[Path, ...], student: Path) -> tuple[list[NetworkShim], NetworkShim]:
+    """Loaded once in each process."""
+    return open_teachers(teachers), _open_model(student)
 
 
 def label_pool(
@@ -60,13 +75,13 @@ def label_pool(
     shards = {folder / f"{path.stem}.safetensors": path for path in sorted(pool.glob("*.spacy"))}
     job = partial(_label_shard, teachers, student, batch_tokens)
     run_missing(job, shards, processes, "Labelling")
+    _models.cache_clear()
 
 
 def _label_shard(
     teacher_paths: Sequence[Path], student_path: Path, batch_tokens: int, output: Path, shard: Path
 ) -> None:
-    student = open_model(student_path)
-    teachers = [open_model(path) for path in teacher_paths]
+    teachers, student = _models(tuple(teacher_paths), student_path)
     spec = student.spec
     for teacher in teachers:
         teacher.torch_engine.mixed_precision_inference = True
