@@ -76,6 +76,7 @@ JUDGES = [
 MAIN = [HI_ASA, RNCRF, *JUDGES]
 ABLATIONS = [
     *_ablations("hi_asa", MINILM, {}, *_sweep("alpha", 0.0, 0.3, 0.5), {"beta": 0.0}),
+    *_ablations("hi_asa", MINILM, {"extraction_weight": 1.0}),
     *_ablations(
         "iaf_lg",
         MINILM,
