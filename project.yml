@@ -391,3 +391,47 @@ assets:
   - dest: assets/data/unlabelled/restaurants-zomato.txt.gz
     checksum: "60befa3f9134e9d3b6e5a5bab672f2a3"
     extra: true
+  - dest: assets/data/bilingual/dictionaries/zhang2017acl.es-en.txt
+    url: https://raw.githubusercontent.com/MysteryVaibhav/vanGAN/8e82ecf749b3914df7f24dee4a62f71a3c19fafe/data/zhang2017acl.es-en.txt
+    checksum: "4a10c93a5b6452ec66fed68604606db5"
+    extra: true
+  - dest: assets/data/bilingual/es-en/word2vec.en
+    url: https://raw.githubusercontent.com/THUNLP-MT/UBiLexAT/6d7d1dd534879553769a4fa4b3ce28b7ec96ba7f/data/es-en/word2vec.en
+    checksum: "bd04a58c0f4a62d02ec131ed38cf91c5"
+    extra: true
+  - dest: assets/data/bilingual/es-en/word2vec.es
+    url: https://raw.githubusercontent.com/THUNLP-MT/UBiLexAT/6d7d1dd534879553769a4fa4b3ce28b7ec96ba7f/data/es-en/word2vec.es
+    checksum: "c6539fa9d4d6a3a99b68fa95df49b28b"
+    extra: true
+  - dest: assets/data/blitzer/books/negative.parsed
+    url: https://raw.githubusercontent.com/yftah89/PBLM-Domain-Adaptation/2eef6454720535ceac864d1c07852f61d61e963c/data/books/negative.parsed
+    checksum: "799aa4d7e69732fe7f4e6a2cbf963951"
+    extra: true
+  - dest: assets/data/blitzer/books/positive.parsed
+    url: https://raw.githubusercontent.com/yftah89/PBLM-Domain-Adaptation/2eef6454720535ceac864d1c07852f61d61e963c/data/books/positive.parsed
+    checksum: "c4d22092b041263ae43ec009244d472f"
+    extra: true
+  - dest: assets/data/blitzer/dvd/negative.parsed
+    url: https://raw.githubusercontent.com/yftah89/PBLM-Domain-Adaptation/2eef6454720535ceac864d1c07852f61d61e963c/data/dvd/negative.parsed
+    checksum: "2127602e88b8f05b084f75c088ea5e13"
+    extra: true
+  - dest: assets/data/blitzer/dvd/positive.parsed
+    url: https://raw.githubusercontent.com/yftah89/PBLM-Domain-Adaptation/2eef6454720535ceac864d1c07852f61d61e963c/data/dvd/positive.parsed
+    checksum: "bf8a2f42e26f5605303c95d0e52ba6c1"
+    extra: true
+  - dest: assets/data/blitzer/electronics/negative.parsed
+    url: https://raw.githubusercontent.com/yftah89/PBLM-Domain-Adaptation/2eef6454720535ceac864d1c07852f61d61e963c/data/electronics/negative.parsed
+    checksum: "8f72eb812c89269541a3010dbc8d3769"
+    extra: true
+  - dest: assets/data/blitzer/electronics/positive.parsed
+    url: https://raw.githubusercontent.com/yftah89/PBLM-Domain-Adaptation/2eef6454720535ceac864d1c07852f61d61e963c/data/electronics/positive.parsed
+    checksum: "3096f6ee3b36c83d522053e9fee7c3b7"
+    extra: true
+  - dest: assets/data/blitzer/kitchen/negative.parsed
+    url: https://raw.githubusercontent.com/yftah89/PBLM-Domain-Adaptation/2eef6454720535ceac864d1c07852f61d61e963c/data/kitchen/negative.parsed
+    checksum: "b2cc0da63569196407bb6c8f4b1ee711"
+    extra: true
+  - dest: assets/data/blitzer/kitchen/positive.parsed
+    url: https://raw.githubusercontent.com/yftah89/PBLM-Domain-Adaptation/2eef6454720535ceac864d1c07852f61d61e963c/data/kitchen/positive.parsed
+    checksum: "7d0c888e54c0c9d2a3785ce13ad561ed"
+    extra: true
