@@ -1,0 +1,149 @@
+"""The component's cost beside the pipeline that it is added to.
+
+SPACY_ABSA_DATA=DIR python -m benchmarks.component
+"""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from scripts import datasets
+from spacy_absa.analysis.rows import open_rows
+from spacy_absa.corpus.readers import read_reviews
+from spacy_absa.host import DEFAULT_HOST, load_host
+
+REPEATS = 3
+
+_START_UP = """
+import resource, sys, time
+start = time.perf_counter()
+import spacy
+nlp = spacy.load("en_core_web_sm")
+nlp("Warm up.")
+host = time.perf_counter() - start
+nlp.add_pipe("absa_polarity")
+nlp("The first result is good.")
+first = time.perf_counter() - start
+for doc in nlp.pipe(sys.stdin):
+    doc._.aspects
+print(host, first, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024)
+"""
+
+
+def inputs(data: Path) -> dict[str, list[str]]:
+    test = datasets.load_test(data, datasets.SEMEVAL14)
+    tweets = read_reviews(data / "twitter-acl14/test.raw")
+
+    def reviews(name: str, n: int) -> list[str]:
+        rows = open_rows(data / "unlabelled" / f"{name}.txt.gz", file_format="txt")
+        return [row["text"] for row in rows][:n]
+
+    return {
+        "sentences": [review.text for review in test["rest14"]],
+        "tweets": [review.text for review in tweets][:500],
+        "product reviews": reviews("home-amazon", 200),
+        "airline reviews": reviews("airlines-skytrax", 80),
+    }
+
+
+def seconds(
+    work: Callable[[], object],
+    clock: Callable[[], float] = time.process_time,
+    repeats: int = REPEATS,
+) -> float:
+    """The best of a few runs."""
+    times = []
+    for _ in range(repeats):
+        start = clock()
+        work()
+        times.append(clock() - start)
+    return min(times)
+
+
+def with_component(nlp: Language, **config: Any) -> Language:
+    nlp.add_pipe("absa_polarity", config=config)
+    nlp("Warm up, which is good.")
+    return nlp
+
+
+def costs(host: Language, texts: Sequence[str]) -> dict[str, float]:
+    """CPU milliseconds per text, and the batched component as a share of the batched host."""
+    finder = with_component(spacy.blank("en", vocab=host.vocab)).get_pipe("absa_polarity")
+    judge = with_component(spacy.blank("en", vocab=host.vocab))
+    docs = list(host.pipe(texts))
+    given = [doc.copy() for doc in finder.pipe(docs)]  # type: ignore[attr-defined]
+    for doc in given:
+        doc.spans["aspect_terms"] = doc._.aspects
+    runs: dict[str, Callable[[], object]] = {
+        "host": lambda: list(host.pipe(texts)),
+        "component": lambda: [doc._.aspects for doc in finder.pipe(docs)],  # type: ignore[attr-defined]
+        "host_one_by_one": lambda: [host(text) for text in texts],
+        "component_one_by_one": lambda: [finder(doc)._.aspects for doc in docs],
+        "given_targets": lambda: [doc._.aspects for doc in judge.pipe(given)],
+    }
+    ms = {name: 1000 * seconds(run) / len(texts) for name, run in runs.items()}
+    return {**ms, "share_of_host": ms["component"] / ms["host"]}
+
+
+def throughput(sentences: Sequence[str]) -> dict[str, float]:
+    """Sentences per second of wall time, from raw text to aspects."""
+    lean, whole = with_component(load_host()), with_component(spacy.load(DEFAULT_HOST))
+    many = list(sentences) * 8
+
+    def rate(nlp: Language, texts: Sequence[str], repeats: int = REPEATS, **options: Any) -> float:
+        def run() -> object:
+            return [doc._.aspects for doc in nlp.pipe(texts, **options)]
+
+        return len(texts) / seconds(run, time.perf_counter, repeats)
+
+    return {
+        "parser_and_component": rate(lean, sentences),
+        "whole_host_and_component": rate(whole, sentences),
+        "no_parser": rate(with_component(spacy.blank("en")), sentences),
+        "parser_and_component_two_threads": rate(with_component(load_host(), threads=2), sentences),
+        "parser_and_component_two_processes": rate(lean, many, 1, n_process=2, batch_size=128),
+    }
+
+
+def long_documents(data: Path) -> dict[int, float]:
+    """The component's CPU seconds for one document, by its length in characters."""
+    rows = open_rows(data / "unlabelled/airlines-skytrax.txt.gz", file_format="txt")
+    text, host = " ".join(row["text"] for row in rows), load_host()
+    component = with_component(spacy.blank("en", vocab=host.vocab))
+    docs = {n: host(text[:n]) for n in (5_000, 50_000, 500_000)}
+    return {n: seconds(lambda d=doc: component(d)._.aspects, repeats=1) for n, doc in docs.items()}  # type: ignore[misc]
+
+
+def start_up(python: str, texts: Sequence[str]) -> dict[str, float]:
+    """In a new process: seconds to the first results, and peak memory after `texts`."""
+    lines = "\n".join(texts)
+    runs = [
+        subprocess.run(
+            [python, "-c", _START_UP], input=given, capture_output=True, text=True, check=True
+        ).stdout.split()
+        for given in ("", "", lines)
+    ]
+    host, first, peak = zip(*([float(value) for value in run] for run in runs), strict=True)
+    return {"host_s": min(host), "first_result_s": min(first), "peak_mb": max(peak) / 1e6}
+
+
+def measure(data: Path, base_python: str) -> dict[str, Any]:
+    texts, host = inputs(data), spacy.load(DEFAULT_HOST)
+    return {
+        "cpu_ms_per_text": {name: costs(host, own) for name, own in texts.items()},
+        "sentences_per_s": throughput(texts["sentences"]),
+        "document_cpu_s": long_documents(data),
+        "start_up": start_up(base_python, [text for own in texts.values() for text in own]),
+    }
+
+
+if __name__ == "__main__":
+    print(json.dumps(measure(Path(os.environ["SPACY_ABSA_DATA"]), sys.executable), indent=1))

@@ -1,0 +1,50 @@
+"""Every interface that users call, in one run. Use a machine with nothing else running.
+
+    SPACY_ABSA_DATA=DIR OMP_NUM_THREADS=1 python -m benchmarks.speed --base-python PYTHON
+
+PYTHON is an interpreter with the base install, such as the one that `make demo` sets up.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from . import commands, component
+from .adaptation_data import RESULTS
+
+
+def run_peer(command: str) -> dict[str, Any]:
+    output = subprocess.run(shlex.split(command), stdout=subprocess.PIPE, text=True, check=True)
+    last = output.stdout.strip().splitlines()[-1]
+    return json.loads(last[last.index("{") :])
+
+
+def main(
+    base_python: str = sys.executable,
+    peer: Annotated[
+        list[str] | None,
+        typer.Option(help="A command that times another tool and ends with a line of JSON."),
+    ] = None,
+    with_commands: bool = True,
+) -> None:
+    data = Path(os.environ["SPACY_ABSA_DATA"])
+    path = RESULTS / "speed.json"
+    figures = component.measure(data, base_python)
+    figures["peers"] = [run_peer(command) for command in peer or ()]
+    if with_commands:
+        # The commands are timed as users run them, on all cores.
+        os.environ.pop("OMP_NUM_THREADS", None)
+        figures["commands"] = commands.measure_all(data)
+    rounded = json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), 3))
+    path.write_text(json.dumps(rounded, indent=1) + "\n", encoding="utf-8")
+    print(path.read_text(encoding="utf-8"))
+
+
+if __name__ == "__main__":
+    typer.run(main)
