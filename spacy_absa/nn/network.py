@@ -5,10 +5,14 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from .encoders import Encoder
 from .head import Head
 from .inputs import Inputs
+
+# Not cuDNN's, which plans anew for each input shape.
+_ATTENTION_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class Network(nn.Module):
@@ -66,5 +70,6 @@ class _Tensors:
         ids = self.get(f"{view}_ids")
         if self._rows is not None:
             return self._rows[ids]
-        with torch.autocast(self._device.type, torch.bfloat16, enabled=self._mixed):
+        precision = torch.autocast(self._device.type, torch.bfloat16, enabled=self._mixed)
+        with precision, sdpa_kernel(_ATTENTION_KERNELS):
             return self._encoder(ids, self.get(f"{view}_types"), self.get(f"{view}_mask")).float()
