@@ -1,11 +1,11 @@
 """ProToDoG on the documentation of Python, PostgreSQL and Git, against their own glossaries.
 
     apt-get download python3.11-doc postgresql-doc-15 git-doc
-    apt-get download sphinx-doc python-sqlalchemy-doc python-sklearn-doc
+    apt-get download python-django-doc python-celery-doc python-astropy-doc
     python -m benchmarks.glossary FOLDER UNSEEN_FOLDER
 
 Unpack the first three into FOLDER and the others into UNSEEN_FOLDER, each with `dpkg -x`. The
-harvester's rules were developed on the first three, and never on the others.
+harvester's rules were developed with the first three among others, and never with the last three.
 
 An entry is right if the domain's glossary has its term, and the glossary's definition has most of
 the words of its gloss.
@@ -22,22 +22,20 @@ from statistics import mean
 from lxml import html
 from spacy.language import Language
 
-from scripts.figures import Figures, report
+from scripts.figures import Figures
 from spacy_absa.adaptation.glossary import TAGGER, Entry, Pair, grow_glossaries
 from spacy_absa.adaptation.harvesting import words
 from spacy_absa.adaptation.retrieval import PageFolder
 from spacy_absa.host import load_host
 
-from .adaptation_data import RESULTS
+from .adaptation_data import save
 
 GLOSSARY_PAGES = {
     "python": "python3*/html/glossary.html",
     "postgresql": "postgresql-doc-*/html/glossary.html",
     "git": "git-doc/gitglossary.html",
 }
-UNSEEN_PAGES = {
-    name: f"*{name}-doc/html/glossary.html" for name in ("sphinx", "sqlalchemy", "sklearn")
-}
+UNSEEN_PAGES = {name: f"*{name}-doc/html/glossary.html" for name in ("django", "celery", "astropy")}
 # Written down before the first run, and not changed since.
 PAIRS = {
     "python": [
@@ -128,7 +126,7 @@ def main(root: str, unseen_root: str) -> None:
     }
     unseen = with_random_pairs(PageFolder(unseen_root), read_golds(unseen_root, UNSEEN_PAGES), nlp)
     figures |= {f"unseen packages, {name}": own for name, own in unseen.items()}
-    report(figures, RESULTS / "glossary.json")
+    save("glossary", figures)
 
 
 if __name__ == "__main__":

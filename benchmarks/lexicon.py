@@ -1,19 +1,21 @@
-"""Spanish to English precision at 1 of the induced lexicon: python -m benchmarks.lexicon
+"""Spanish to English precision at 1 of the induced lexicon.
+
+    python -m benchmarks.lexicon [START ...]
 
 The dictionary is only ever used to score. A quarter of its words was looked at while the method
 was developed, so the other three quarters are also scored alone.
 """
 
+import sys
 import time
 import zlib
 from collections.abc import Mapping
 from statistics import median
 
-from scripts.figures import report
 from spacy_absa.adaptation.lexicon import Lexicon, induce_lexicon
 from spacy_absa.adaptation.word_table import WordTable
 
-from .adaptation_data import RESULTS, data_folder
+from .adaptation_data import data_folder, save
 
 RESTARTS = 10
 RUNS = {
@@ -28,7 +30,7 @@ def precision(lexicon: Lexicon, gold: Mapping[str, set[str]]) -> float:
     return round(100 * sum(found[word][0].word in gold[word] for word in gold) / len(gold), 1)
 
 
-def main() -> None:
+def main(*starts: str) -> None:
     folder = data_folder("bilingual")
     spanish, english = (WordTable.load(folder / f"es-en/word2vec.{code}") for code in ("es", "en"))
     gold: dict[str, set[str]] = {}
@@ -39,6 +41,8 @@ def main() -> None:
     unseen = {word: own for word, own in gold.items() if zlib.crc32(word.encode()) % 4}
     figures = {"dictionary": {"words": float(len(gold)), "unseen_words": len(unseen)}}
     for name, (start, steps) in RUNS.items():
+        if starts and start not in starts:
+            continue
         began = time.process_time()
         refined = induce_lexicon(spanish, english, restarts=RESTARTS, start=start, steps=steps)
         seconds = time.process_time() - began
@@ -58,8 +62,8 @@ def main() -> None:
             "median_p1": round(median(each), 1),
             "cpu_seconds_per_restart": round(seconds / RESTARTS, 1),
         }
-    report(figures, RESULTS / "lexicon.json")
+    save("lexicon", figures)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

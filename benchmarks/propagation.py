@@ -14,13 +14,13 @@ from itertools import permutations, product
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from scripts.figures import Figures, report
+from scripts.figures import Figures
 from spacy_absa.adaptation.labels import Coding
 from spacy_absa.adaptation.propagation import DEFAULTS, Settings, smooth
 from spacy_absa.adaptation.similarities import SIMILARITIES, Domains, embed, without_domain
 from spacy_absa.adaptation.smoothing import Graph, Vectors, build_graph
 
-from .adaptation_data import RESULTS, data_folder
+from .adaptation_data import data_folder, save
 
 Pair = tuple[str, str]
 
@@ -126,7 +126,7 @@ def main(*similarities: str) -> None:
             figures[f"{similarity} {method}"] = summary(accuracies)
         if similarity == "encoder":
             figures["encoder, no graph"] = summary([encoder_alone(pair) for pair in PAIRS])
-    report(figures, RESULTS / "propagation.json")
+    save("propagation", figures)
 
 
 if __name__ == "__main__":

@@ -5,17 +5,15 @@
 Half of the documents are the source. Their labels are random, which costs the same as real ones.
 """
 
-import json
 import random
 import resource
 import sys
 import time
 
-from scripts.figures import report
 from spacy_absa.adaptation.propagation import propagate
 from spacy_absa.tables import read_lines
 
-from .adaptation_data import RESULTS, data_folder
+from .adaptation_data import data_folder, save
 
 N_DOCUMENTS = 50_000
 
@@ -27,15 +25,13 @@ def main(similarity: str) -> None:
     half = N_DOCUMENTS // 2
     began = time.process_time()
     propagate(texts[:half], rng.choices("ab", k=half), texts[half:], similarity=similarity)
-    path = RESULTS / "propagation_scale.json"
-    figures = json.loads(path.read_bytes()) if path.exists() else {}
-    figures[similarity] = {
+    figures: dict[str, float] = {
         "documents": N_DOCUMENTS,
         "words": sum(len(text.split()) for text in texts),
         "cpu_seconds": round(time.process_time() - began),
         "peak_megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
     }
-    report(figures, path)
+    save("propagation_scale", {similarity: figures})
 
 
 if __name__ == "__main__":

@@ -51,6 +51,8 @@ TEXT_LAYOUTS = [
     "{term}: {gloss}\n",
     "{term} - {gloss}\r\n\r\n",
     "{term}\t{gloss}\n",
+    "{term}\xa0-\xa0{gloss}\n",
+    "``{term}``\n  {gloss}\n\n",
     "- **{term}**: {gloss}\n",
     "## {term}\n\n{gloss}\n\n",
     "{term}\n    {wrapped}\n",
@@ -164,11 +166,13 @@ def test_a_folder_prefers_pages_that_say_glossary_and_reports_what_it_skips(tmp_
         "<?xml version='1.0' encoding='utf-8'?>" + html_page(CAMERA)
     )
     (tmp_path / "news.txt").write_text("The aperture is an opening. A tripod is one of the stands.")
+    (tmp_path / "api.txt").write_text("Options\naperture: an opening. Tripod stand: see glossary.")
     (tmp_path / "empty.html").write_text("")
     (tmp_path / "old.txt").write_bytes("café".encode("cp1252"))
     folder = PageFolder(tmp_path)
     assert [page.address for page in folder.search("Aperture", "opening")] == ["deep/A.HTM"]
-    assert [page.address for page in folder.search("tripod", "stand")] == ["news.txt"]
+    assert [page.address for page in folder.search("tripod", "stand")] == ["api.txt"]
+    assert [page.address for page in folder.search("tripod", "one")] == ["news.txt"]
     assert len(folder.skipped) == 1 and "old.txt" in folder.skipped[0]
 
 
@@ -188,7 +192,7 @@ def test_bad_input(grow, tmp_path):
 def test_starting_pairs_as_people_type_them(tmp_path):
     path = tmp_path / "pairs.csv"
     path.write_text(
-        "My pairs\n\nTerm;Hypernym;DOMAIN\niris; opening ;Camera\n;;\nb;c;\nd;e;camera\n"
+        "My pairs\n\nTerm;Hypernym;DOMAIN\niris; opening ;Camera\n;;\nb;c;\nd;e;camera.\n"
     )
     assert read_pairs(path) == {"Camera": [("iris", "opening"), ("b", "c"), ("d", "e")]}
     path.write_text("camera,iris,opening\n")

@@ -159,7 +159,7 @@ def test_ratings_and_several_classes(method, labels):
 
 
 def test_labels_count_as_one_however_they_are_typed():
-    assert Coding(["good", " Good ", "good", "BAD"]).labels == ["BAD", "good"]
+    assert Coding(["good", " Good. ", "ｇｏｏｄ", "good", "BAD"]).labels == ["BAD", "good"]
     ratings = Coding(["10", "2", "2.0", "4,5"])
     assert ratings.labels == ["2", "4,5", "10"]
     assert ratings.decode(np.array([[-0.5], [3.0]])) == (["4,5", "10"], [4.0, 10.0])
@@ -176,6 +176,7 @@ def test_labels_count_as_one_however_they_are_typed():
         ({"target": []}, "target has no documents"),
         ({"target": ["sartén"]}, "share no word"),
         ({"source": ["...", "--"], "target": ["+"]}, "share no word"),
+        ({"source": ["a"] * 5, "labels": [1, 2, 4, 5, 12]}, "sum of the others"),
         ({"method": "best"}, "one of none, optim, rank"),
         ({"alpha": float("nan")}, "at least 0"),
         ({"source": ["a"] * 60, "labels": [f"id{n}" for n in range(60)]}, "right column"),

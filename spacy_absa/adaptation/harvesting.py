@@ -1,6 +1,7 @@
 """Every place on a page that could be a term with its gloss, grouped by the markup around it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ class Definition(NamedTuple):
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
+    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
 
 
 def bare_term(term: str) -> str:
@@ -52,7 +53,7 @@ def definitions(page: Page) -> dict[Pattern, list[Definition]]:
     own = blocks(page)
     for pattern, term, gloss in (*_within_blocks(own), *_across_blocks(own)):
         term = term.strip().rstrip(":： ")
-        if could_be_term(term) and _WORD.search(gloss):
+        if could_be_term(term) and _WORD.search(gloss) and pattern.left.split()[0] != "pre":
             found.setdefault(pattern, []).append(Definition(term, gloss.strip()))
     # Tables of contents and lists of options have the markup of a glossary, but not its shape.
     return {pattern: own for pattern, own in found.items() if _reads_like_glossary(own)}

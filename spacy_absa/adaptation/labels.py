@@ -1,6 +1,7 @@
 """Document labels as columns of numbers from -1 to 1, and back."""
 
 import math
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -22,13 +23,14 @@ class Coding:
     def __init__(self, labels: Sequence[Any]) -> None:
         keys = [_key(label, row) for row, label in enumerate(labels, start=1)]
         _refuse_mixture(keys, labels)
+        _refuse_total([key for key in keys if isinstance(key, float)])
         spellings: dict[Any, Counter[Any]] = {key: Counter() for key in sorted(set(keys))}
         for key, label in zip(keys, labels, strict=True):
             spellings[key][label.strip() if isinstance(label, str) else label] += 1
         self.labels = [own.most_common(1)[0][0] for own in spellings.values()]
         if len(self.labels) < 2:
             raise AbsaError(
-                f"The source has only one label, {self.labels[0]!r}. It needs documents of at "
+                f"The source has only one label: {self.labels}. It needs documents of at "
                 "least two classes or ratings."
             )
         self.is_rating = isinstance(keys[0], float) and len(self.labels) > 2
@@ -61,8 +63,13 @@ class Coding:
         return [self.labels[index] for index in best], scores.tolist()
 
 
+def typed_key(text: str) -> str:
+    """Equal for names that differ only in case, spacing, Unicode form or a closing full stop."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
+
+
 def _key(label: Any, row: int) -> str | float:
-    text = "" if label is None or label != label else str(label).strip().casefold()
+    text = "" if label is None or label != label else typed_key(str(label))
     if not text or isinstance(label, list | dict):
         raise AbsaError(f"Source document {row} needs one label. Give it one, or remove it.")
     try:
@@ -70,6 +77,13 @@ def _key(label: Any, row: int) -> str | float:
     except ValueError:
         return text
     return number if math.isfinite(number) else text
+
+
+def _refuse_total(ratings: Sequence[float]) -> None:
+    if len(ratings) > 4 and ratings[-1] > max(ratings[:-1]) and ratings[-1] == sum(ratings[:-1]):
+        raise AbsaError(
+            f"The source's last label, {ratings[-1]:g}, is the sum of the others. Remove that row."
+        )
 
 
 def _refuse_mixture(keys: Sequence[str | float], labels: Sequence[Any]) -> None:

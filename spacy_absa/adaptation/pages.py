@@ -13,6 +13,7 @@ _BLOCK_TAGS = {
     *("title", "tr", "ul"),
 }
 _HIDDEN_TAGS = ("script", "style", "template")
+_INLINE_MARKS = re.compile(r"\*\*|`")
 _LINE_MARKER = re.compile(r"(#+|[-*+•:]|\d+[.)])\s+")
 _BOLD_START = re.compile(r"\*\*(.+?)\*\*")
 _RULE = re.compile(r"([-=~^*_])\1{2,}")
@@ -50,11 +51,12 @@ def could_be_term(text: str) -> bool:
     return 0 < len(text) <= MAX_TERM_CHARS and len(text.split()) <= MAX_TERM_WORDS
 
 
-def plain_text(page: Page) -> str:
+def title_and_text(page: Page) -> tuple[str, str]:
     if not page.is_html:
-        return page.content
-    root = _parse(page.content)
-    return "" if root is None else " ".join(root.itertext())
+        return page.content.lstrip().partition("\n")[0], page.content
+    if (root := _parse(page.content)) is None:
+        return "", ""
+    return " ".join(root.xpath("//title//text() | //h1//text()")), " ".join(root.itertext())
 
 
 def blocks(page: Page) -> list[Block]:
@@ -114,7 +116,7 @@ def _text_blocks(content: str) -> list[Block]:
     found: list[Block] = []
     continuations: list[list[str]] = []
     after_gap, first_indent = True, 0
-    for line in content.splitlines():
+    for line in content.replace("\xa0", " ").splitlines():
         text = line.strip()
         if not text or _RULE.fullmatch(text):
             after_gap = True
@@ -124,11 +126,12 @@ def _text_blocks(content: str) -> list[Block]:
         if marker := _LINE_MARKER.match(text):
             mark, text = re.sub(r"\d+", "1", marker[1]), text[marker.end() :]
         bold = _BOLD_START.match(text)
+        text = _INLINE_MARKS.sub("", text).strip()
         if after_gap or mark or bold or _begins_block(text, indent - first_indent, found[-1]):
             tag = f"{indent}{mark}"
-            lead = ("b", bold[1].strip()) if bold else ("", "")
+            lead = ("b", _squeeze(_INLINE_MARKS.sub("", bold[1]))) if bold else ("", "")
             before = "" if after_gap or mark else "<br>"
-            found.append(Block(text.replace("**", "").strip(), tag, before, *lead))
+            found.append(Block(text, tag, before, *lead))
             continuations.append([])
             first_indent = indent
         else:

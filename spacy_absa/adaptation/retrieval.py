@@ -8,7 +8,7 @@ from typing import Protocol
 from ..errors import AbsaError
 from ..tables import DEFAULT_ENCODING, read_lines
 from .harvesting import bare_term, word_forms, words
-from .pages import Page, plain_text
+from .pages import Page, title_and_text
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 TEXT_SUFFIXES = (".txt", ".md", ".rst")
@@ -32,22 +32,28 @@ class PageFolder:
         self.skipped: list[str] = []
         self.paths: list[Path] = []
         self._index: dict[str, list[int]] = defaultdict(list)
+        self._titled: set[int] = set()
         for path in _page_files(self.folder):
             try:
-                text = plain_text(self._read(path))
+                title, text = title_and_text(self._read(path))
             except (AbsaError, OSError) as error:
                 self.skipped.append(str(error))
                 continue
-            for word in {*words(text), *words(path.stem)}:
+            if keyword and keyword.casefold() in f"{path.stem} {title}".casefold():
+                self._titled.add(len(self.paths))
+            for word in set(words(text)):
                 self._index[word].append(len(self.paths))
             self.paths.append(path)
         if not self.paths:
             raise AbsaError(f"No page in {folder} can be read. {self.skipped[0]}")
 
     def search(self, term: str, hypernym: str) -> list[Page]:
-        """The pages with every word of the pair; only those with the keyword, if any has it."""
+        """The best kind of page among those that have every word of the pair.
+
+        As with a search engine, the keyword counts most in a title or file name, then in the text.
+        """
         matches = self._with_words(f"{bare_term(term)} {hypernym}")
-        matches = matches & self._with_words(self.keyword) or matches
+        matches = matches & self._titled or matches & self._with_words(self.keyword) or matches
         return [self._read(self.paths[number]) for number in sorted(matches)]
 
     def sample(self) -> list[Page]:

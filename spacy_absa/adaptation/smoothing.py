@@ -45,7 +45,7 @@ def _links(queries: Vectors, others: Vectors | None, k: int) -> sparse.csr_array
 
     def block(rows: slice) -> np.ndarray:
         product = queries[rows] @ columns
-        similarities = product.toarray() if sparse.issparse(product) else product
+        similarities = product if isinstance(product, np.ndarray) else product.toarray()
         if others is None:
             similarities[np.arange(len(similarities)), own_column[rows]] = 0
         return similarities

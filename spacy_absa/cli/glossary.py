@@ -88,7 +88,8 @@ def glossary(
 
 
 def read_pairs(path: Path, encoding: str = DEFAULT_ENCODING) -> dict[str, list[tuple[str, str]]]:
-    """Domains that differ only in case are one. An empty domain cell repeats the one above."""
+    """Domains that are typed differently are one. An empty domain cell repeats the one above."""
+    from ..adaptation.labels import typed_key
     from ..analysis.rows import as_text, open_rows
 
     file_format = "csv" if path.suffix.lower() == ".txt" else None
@@ -109,7 +110,7 @@ def read_pairs(path: Path, encoding: str = DEFAULT_ENCODING) -> dict[str, list[t
         domain = own or domain
         if not (domain and term and hypernym):
             raise AbsaError(f"{path}: pair {number} needs a domain, a term and a hypernym.")
-        pairs.setdefault(spellings.setdefault(domain.casefold(), domain), []).append(
+        pairs.setdefault(spellings.setdefault(typed_key(domain), domain), []).append(
             (term, hypernym)
         )
     return pairs

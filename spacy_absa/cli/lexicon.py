@@ -101,8 +101,7 @@ def _write_pairs(induced: "Lexicon", top: int, output: Path | None) -> None:
         for translation, score in own
     ]
     if output is None:
-        for pair in pairs:
-            print(*pair, sep="\t")
+        sys.stdout.buffer.writelines(f"{a}\t{b}\t{score}\n".encode() for a, b, score in pairs)
         return
     rows = (dict(zip(_COLUMNS, pair, strict=True)) for pair in pairs)
     write_rows(rows, output, list(_COLUMNS), _COLUMNS)
