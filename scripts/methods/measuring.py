@@ -33,15 +33,16 @@ def measure(run: plan.Run) -> dict[str, Any]:
     train, dev, test = (
         corpora.corpus_path(run.data, part, judged_only=given) for part in corpora.PARTS
     )
-    started = time.perf_counter()
+    started, used = time.perf_counter(), time.process_time()
     with TemporaryDirectory() as folder:
         nlp = loop.fit(config, train, dev, Path(folder), log=io.StringIO())
-    seconds = time.perf_counter() - started
+    seconds, processor_seconds = time.perf_counter() - started, time.process_time() - used
     return {
         **run.identity,
         "dev": _score(nlp, dev),
         "test": _score(nlp, test),
         "training_seconds": round(seconds, 1),
+        "processor_seconds": round(processor_seconds, 1),
         "sentences_per_second": _speed(nlp, test, given),
     }
 

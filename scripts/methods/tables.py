@@ -82,11 +82,14 @@ class Seeds:
         """Medians on one kind of hardware: a CPU core if any seed ran on one."""
         if not self.results:
             return [""] * len(_COST)
-        own = [r for r in self.results if r["hardware"].endswith("core")] or self.results
+        on_cpu = [result for result in self.results if result["hardware"].endswith("core")]
+        own = on_cpu or self.results
         own = [r for r in own if r["hardware"] == own[0]["hardware"]]
         seconds = median(result["training_seconds"] for result in own)
         speed = median(result["sentences_per_second"] for result in own)
-        return [f"{seconds:,.0f}", f"{speed:,.0f}", own[0]["hardware"]]
+        used = [r["processor_seconds"] for r in on_cpu if "processor_seconds" in r]
+        of_which = f" ({median(used):,.0f} CPU)" if used else ""
+        return [f"{seconds:,.0f}{of_which}", f"{speed:,.0f}", own[0]["hardware"]]
 
 
 def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
