@@ -22,15 +22,17 @@ LANGUAGES = {
 }
 
 
-def main(language: str) -> None:
+def main(language: str, epochs: int | None = None) -> None:
     """One model per language, trained on all of its sets without the texts of any test set."""
     host, sets = LANGUAGES[language]
     tests = {name: read_reviews(DATA / path.format("test")) for name, path in sets.items()}
     in_test = {fingerprint(review.text) for review in chain(*tests.values())}
     training = chain(*(read_reviews(DATA / path.format("train")) for path in sets.values()))
     unseen = [review for review in training if fingerprint(review.text) not in in_test]
-    nlp, times = timed_training(unseen, config="multilingual", host=host)
-    record("languages", f"{language} training", {"documents": len(unseen)} | times)
+    nlp, times = timed_training(unseen, config="multilingual", host=host, epochs=epochs)
+    record(
+        "languages", f"{language} training", {"documents": len(unseen), "epochs": epochs} | times
+    )
     for name, test in tests.items():
         labels = Counter(a.polarity for review in test for a in review.aspects if a.polarity)
         majority = {"majority_accuracy": round(100 * max(labels.values()) / labels.total(), 1)}

@@ -27,11 +27,10 @@ TEXTS = [
 @pytest.fixture(autouse=True)
 def cpu_around_each_test(host, monkeypatch):
     """Both preferences are global. Asking for `host` first keeps that pipeline on the CPU."""
-    ops, default_device = get_current_ops(), torch.get_default_device()
+    ops = get_current_ops()
     monkeypatch.setattr(device, "_gpu_preferred", False)
     yield
     set_current_ops(ops)
-    torch.set_default_device(None if default_device.type == "cpu" else default_device)
 
 
 @pytest.fixture(params=["torch", "cupy"])
@@ -99,7 +98,6 @@ def test_a_config_trains_on_the_gpu_and_then_runs_on_a_cpu(config, tiny_transfor
     assert [verdicts(trained(review.text)) for review in REVIEWS] == EXPECTED
 
     set_current_ops(cpu_ops)
-    torch.set_default_device(None)
     device._gpu_preferred = False
     reloaded = spacy.load(tmp_path / "model")
     assert reloaded.get_pipe("absa_polarity").shim.device == "cpu"
@@ -109,9 +107,15 @@ def test_a_config_trains_on_the_gpu_and_then_runs_on_a_cpu(config, tiny_transfor
 def test_fine_tuning_resumes_on_the_gpu(tmp_path):
     labels, output = tiny_training.write_labels(tmp_path), tmp_path / "model"
     with pytest.raises(KeyboardInterrupt):
-        api.train(labels, output, epochs=3, log=tiny_training.InterruptingLog(after_epoch=1))
+        api.train(
+            labels,
+            output,
+            epochs=3,
+            augment=False,
+            log=tiny_training.InterruptingLog(after_epoch=1),
+        )
     log = io.StringIO()
-    nlp = api.train(labels, output, epochs=3, log=log)
+    nlp = api.train(labels, output, epochs=3, augment=False, log=log)
     assert "Resuming after step 1" in log.getvalue()
     assert network_device(nlp) == "cuda"
     assert verdicts(nlp("The pump is great.")) == [("pump", "positive")]

@@ -19,6 +19,7 @@ from spacy_absa.runtime import model
 from spacy_absa.training import api, launcher
 from spacy_absa.training.data import hold_out
 from spacy_absa.training.evaluation import Evaluation
+from spacy_absa.training.swapping import swapped_copies
 
 from . import tiny, tiny_training
 from .tiny import REVIEWS, verdicts
@@ -104,7 +105,7 @@ def test_stops_early_and_keeps_the_best(tiny_transformer, tmp_path, monkeypatch)
     settings |= {"training.patience": 400, "training.optimizer.learn_rate.initial_rate": 0.0}
     log, labels = io.StringIO(), write_labels(tmp_path, NUMBERED)
     options = {"config": "default", "overrides": settings, "host": "blank:en", "log": log}
-    api.train(labels, tmp_path / "model", epochs=20, **options)
+    api.train(labels, tmp_path / "model", epochs=20, augment=False, **options)
     rows = [line.split() for line in log.getvalue().splitlines()]
     assert [row[0] for row in rows if row[0].isdigit()] == ["1", "2", "3"]
 
@@ -156,6 +157,19 @@ def test_the_dev_split_keeps_copies_together_and_every_label_in_training():
     assert len(training) + len(dev) == 180 and len(dev) > 30
     assert not {r.text.lower() for r in training} & {r.text.lower() for r in dev}
     assert set(rare) <= set(training)
+
+
+def test_swapped_copies_keep_each_verdict_with_its_opinion():
+    def verdicts_by_opinion(review):
+        return [(review.text[slice(*a.opinions[0])], a.polarity) for a in review.aspects]
+
+    nested = Review("Hot tea list", (Aspect(4, 7, "a"), Aspect(4, 12, "b")))
+    originals, copies = REVIEWS[:-1], swapped_copies([*REVIEWS, nested], seed=0)
+    assert list(map(verdicts_by_opinion, copies)) == list(map(verdicts_by_opinion, originals * 4))
+    terms = {copy.text[a.start : a.end] for copy in copies for a in copy.aspects}
+    assert terms == {"pump", "lid", "staff", "tea list"}
+    assert set(copies) - set(originals)
+    assert not swapped_copies(REVIEWS * 125, seed=0)
 
 
 def test_long_documents_are_learned_in_parts(host, tiny_transformer, monkeypatch):

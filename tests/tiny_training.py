@@ -52,7 +52,7 @@ def overrides(config, transformer):
 
 def run(folder, config, transformer, *, reviews=REVIEWS * COPIES, **options):
     """Train into `folder / "model"`."""
-    defaults = {"epochs": 3, "dev_share": 0, "log": io.StringIO()}
+    defaults = {"epochs": 3, "dev_share": 0, "augment": False, "log": io.StringIO()}
     return api.train(
         write_labels(folder, reviews),
         folder / "model",

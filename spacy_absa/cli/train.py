@@ -35,6 +35,7 @@ def train(
         list[str] | None,
         Option("--set", metavar="KEY=VALUE", help="A config setting: training.batcher.size=8."),
     ] = None,
+    augment: Annotated[bool, Option(help="Add copies with swapped aspects to small data.")] = True,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the folder's model.")] = False,
     format: read.Format = None,
     skip_bad: read.SkipBad = False,
@@ -56,6 +57,7 @@ def train(
         dev_share=dev_share,
         epochs=epochs,
         seed=seed,
+        augment=augment,
         overwrite=overwrite,
         options=api.ReadOptions(format, skip_bad, encoding, offsets, scope, polarity_only),
     )

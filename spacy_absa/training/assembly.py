@@ -1,5 +1,7 @@
 """From trained components to a pipeline that reads raw text, and that can be packaged."""
 
+import warnings
+
 from spacy.language import Language
 from spacy.ty import ListenedToComponent
 
@@ -40,11 +42,14 @@ def _behind_parser(trained: Language, host: str) -> Language:
     if any(isinstance(pipe, ListenedToComponent) for _, pipe in trained.pipeline):
         _absorb_encoders(nlp)
     if len(trained.vocab.vectors):
-        if len(nlp.vocab.vectors) and nlp.vocab.vectors.shape != trained.vocab.vectors.shape:
+        if len(nlp.vocab.vectors) and nlp.vocab.vectors != trained.vocab.vectors:
             raise AbsaError(f"{host} has other word vectors than the model. Choose another host.")
         nlp.vocab.vectors = trained.vocab.vectors
-    for name in trained.pipe_names:
-        nlp.add_pipe(name, source=trained)
+    with warnings.catch_warnings():
+        # That the host has word vectors is nothing to a model that was trained without any.
+        warnings.filterwarnings("ignore", r"\[W113\]")
+        for name in trained.pipe_names:
+            nlp.add_pipe(name, source=trained)
     # Under the host's name, a package of this pipeline would replace the host when installed.
     credits = {key: own for key, own in nlp.meta.items() if key in ("sources", "requirements")}
     nlp.meta = {

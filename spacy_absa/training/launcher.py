@@ -8,9 +8,11 @@ from typing import Any, TextIO
 import spacy
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
+from spacy.tokens import DocBin
 from thinc.api import Config
 
 from ..corpus.docs import parse_reviews, save_docs
+from ..corpus.examples import unlabelled_copy
 from ..corpus.review import Review
 from ..errors import AbsaError, require
 from ..host import DEFAULT_HOST, PARSER, load_host
@@ -22,6 +24,7 @@ from .evaluation import evaluate
 from .loop import OtherRunError, fit
 from .output import check_output_folder, publish, work_folder
 from .settings import config_errors, load_config, stretch_for_small_data
+from .swapping import swapped_copies
 
 # With fewer labelled dev aspects than this, differences between epochs are mostly chance.
 MIN_DEV_ASPECTS = 50
@@ -39,6 +42,7 @@ def train(
     dev_share: float = 0.1,
     epochs: int | None = None,
     seed: int | None = None,
+    augment: bool = True,
     overwrite: bool = False,
     options: ReadOptions | None = None,
     log: TextIO | None = None,
@@ -50,6 +54,7 @@ def train(
     config: a shipped config's name, or a path. `overrides` has its settings by dotted name.
     host: the pipeline that tokenises and parses, now and in the result.
     dev: files to choose the best epoch by. Without them, `dev_share` of the texts is held out.
+    augment: add copies with their aspects swapped around, if there are few documents.
     overwrite: replace a finished model, or discard an unfinished run with other settings.
     """
     require("torch", extra="train", purpose="Training")
@@ -63,21 +68,23 @@ def train(
         _complete(settings, parser, options.scope, seed)
 
     reviews = read_files(files, options, parser, log)
+    seed = settings["training"]["seed"] or 0
     if dev:
         training, held_out = reviews, read_files(dev, options, parser, log)
     else:
-        training, held_out = hold_out(reviews, dev_share, settings["training"]["seed"] or 0)
+        training, held_out = hold_out(reviews, dev_share, seed)
     _check_labels(training, held_out, settings)
+    copies = swapped_copies(training, seed) if augment else []
     if epochs is not None:
         _set_epochs(settings, epochs)
     elif not {"training.max_epochs", "training.batcher.size"} & set(overrides or ()):
-        stretch_for_small_data(settings, len(training))
+        stretch_for_small_data(settings, len(training) + len(copies))
     can_choose = sum(len(review.aspects) for review in held_out) >= MIN_DEV_ASPECTS
-    print(_plan(training, held_out, can_choose), file=log, flush=True)
+    print(_plan(len(training), len(copies), len(held_out), can_choose), file=log, flush=True)
 
     work = work_folder(output)
     corpora = work / "train.spacy", work / "dev.spacy"
-    for part, path in zip((training, held_out or training[:100]), corpora, strict=True):
+    for part, path in zip((training + copies, held_out or training[:100]), corpora, strict=True):
         save_docs(parse_reviews(parser, part), path)
     try:
         best = fit(settings, *corpora, work, log, resumable=True, keep_last=not can_choose)
@@ -89,7 +96,7 @@ def train(
         Checkpoints(work).clear()
         best = fit(settings, *corpora, work, log, resumable=True, keep_last=not can_choose)
     if can_choose:
-        _calibrate(best, parser, held_out)
+        _calibrate(best, held_out, corpora[1])
     print("Compiling the model for the CPU.", file=log, flush=True)
     nlp = assemble(best, host)
     if not held_out:
@@ -153,17 +160,19 @@ def _check_labels(training: Sequence[Review], dev: Sequence[Review], settings: C
         raise AbsaError(f"The dev data has labels that the training data lacks: {sorted(unknown)}.")
 
 
-def _plan(training: Sequence[Review], dev: Sequence[Review], can_choose: bool) -> str:
-    plan = f"Training on {len(training):,} documents, with {len(dev):,} held out."
-    if not dev:
+def _plan(n_training: int, n_copies: int, n_dev: int, can_choose: bool) -> str:
+    copies = f" and {n_copies:,} copies with swapped aspects" if n_copies else ""
+    plan = f"Training on {n_training:,} documents{copies}, with {n_dev:,} held out."
+    if not n_dev:
         return f"{plan} The scores below are on training data."
     return plan if can_choose else f"{plan} That is too few to choose by: the last epoch is kept."
 
 
-def _calibrate(trained: Language, parser: Language, dev: Sequence[Review]) -> None:
+def _calibrate(trained: Language, dev: Sequence[Review], corpus: Path) -> None:
     """Only for the default head, whose verdicts no temperature can change."""
     pipe = absa_pipes(trained)[-1]
     if pipe.shim.spec.head["name"] == "tree_attention" and labels_of(dev):
-        result = evaluate(trained, dev, parser.pipe(review.text for review in dev))
+        parsed = map(unlabelled_copy, DocBin().from_disk(corpus).get_docs(trained.vocab))
+        result = evaluate(trained, dev, parsed)
         if result.judged:
             calibrate(pipe.shim, dev, result.judged)
