@@ -59,5 +59,6 @@ def _pipeline_vectors(name: str) -> Iterator[tuple[str, np.ndarray]]:
             "_lg have one."
         )
     table = get_current_ops().to_numpy(vocab.vectors.data)
-    for key, row in sorted(vocab.vectors.key2row.items(), key=lambda entry: entry[1]):
+    # The keys are in order of frequency. The rows need not be: en_core_web_lg's are shuffled.
+    for key, row in vocab.vectors.key2row.items():
         yield vocab.strings[key], table[row]

@@ -5,6 +5,7 @@ import pytest
 import spacy
 from scipy.optimize import approx_fprime
 from scipy.special import log_expit
+from spacy.vectors import Vectors
 
 from spacy_absa.adaptation import alignment
 from spacy_absa.adaptation.latent_model import Autoencoder, Discriminator
@@ -148,6 +149,16 @@ def test_unrelated_tables_write_nothing(tmp_path):
     assert not (tmp_path / "pairs.csv").exists()
 
 
+def test_a_score_near_zero_is_no_convergence_even_where_chance_is_negative():
+    rng = np.random.default_rng(0)
+    clumps = rng.normal(size=(8, 60))[rng.integers(8, size=N_WORDS)]
+    source = table("s", rng.normal(size=(N_WORDS, 60)))
+    target = table("t", clumps + 0.1 * rng.normal(size=clumps.shape))
+    lexicon = induce_lexicon(source, target, restarts=1, steps=200)
+    assert lexicon.restarts[0].mean_csls < 0.02
+    assert not lexicon.converged
+
+
 def test_tables_that_cannot_be_aligned():
     with pytest.raises(AbsaError, match="12 values a word and the target vectors 8"):
         induce_lexicon(table("s", cloud(0)), table("t", cloud(0, width=8)))
@@ -202,9 +213,9 @@ def test_bad_vector_files(tmp_path, text, message):
 def test_vectors_from_a_pipeline(tmp_path):
     nlp = spacy.blank("es")
     nlp.to_disk(tmp_path / "without")
-    for word, vector in [("sol", [1, 2]), ("mar", [3, 4]), ("pan", [5, 6])]:
-        nlp.vocab.set_vector(word, np.array(vector, dtype="float32"))
-    nlp.vocab.vectors.add(nlp.vocab.strings.add("soles"), row=0)
+    nlp.vocab.vectors = Vectors(data=np.array([[5, 6], [3, 4], [1, 2]], dtype="float32"))
+    for word, row in [("sol", 2), ("mar", 1), ("soles", 2), ("pan", 0)]:
+        nlp.vocab.vectors.add(nlp.vocab.strings.add(word), row=row)
     nlp.to_disk(tmp_path / "with")
     loaded = WordTable.load(tmp_path / "with", max_words=2)
     assert (loaded.words, loaded.row("Soles"), loaded.row("pan")) == (["sol", "mar"], 0, None)

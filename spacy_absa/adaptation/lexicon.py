@@ -18,8 +18,8 @@ STARTS = {"skew": Training(), "random": Training(steps=40_000, rate=2e-3)}
 TRAINING_WORDS = 4000
 MIN_WORDS = 100
 MAX_WIDTH = 2048
-# A restart has converged if its mean CSLS is this many times that of an arbitrary alignment.
-CONVERGED_RATIO = 1.5
+# A restart has converged once its mean CSLS is this far along from chance to a perfect match.
+CONVERGED_SHARE = 0.1
 
 
 class Translation(NamedTuple):
@@ -121,7 +121,7 @@ def induce_lexicon(
     axes = [alignment.principal_axes(table) for table in tables]
     principal = [table @ own for table, own in zip(tables, axes, strict=True)]
     width = len(axes[0])
-    chance = _chance_csls(*principal)
+    bar = _converged_csls(*principal)
     runs = []
     for rng in np.random.default_rng(seed).spawn(restarts):
         if start == "skew":
@@ -131,7 +131,7 @@ def induce_lexicon(
         starts = [axes[0] @ rotation, axes[1]]
         encoders = train_encoders(tables, starts, training, rng)
         score = alignment.mean_csls(tables[0] @ encoders[0], tables[1] @ encoders[1])
-        runs.append(Restart(encoders, score, score >= CONVERGED_RATIO * chance))
+        runs.append(Restart(encoders, score, score >= bar))
         if on_restart:
             on_restart(runs[-1])
     encoders = max(runs, key=lambda run: run.mean_csls).encoders
@@ -146,10 +146,15 @@ def _normalised(table: WordTable) -> np.ndarray:
     return unit(vectors - vectors[:TRAINING_WORDS].mean(axis=0))
 
 
-def _chance_csls(source: np.ndarray, target: np.ndarray) -> float:
-    """With the principal axes matched, as in any trained model, but their signs arbitrary."""
+def _converged_csls(source: np.ndarray, target: np.ndarray) -> float:
+    """The mean CSLS that counts as converged, for tables in their principal axes.
+
+    Chance is the axes matched, as in any trained model, but with arbitrary signs. It can be
+    negative where hubs do not line up, which training repairs without translating anything.
+    """
     signs = np.random.default_rng(0).choice([-1, 1], (3, source.shape[1])).astype(np.float32)
-    return min(alignment.mean_csls(source * own, target) for own in signs)
+    chance = max(0, min(alignment.mean_csls(source * own, target) for own in signs))
+    return chance + CONVERGED_SHARE * (alignment.mean_csls(source, source) - chance)
 
 
 def _check(source: WordTable, target: WordTable, restarts: int, start: str) -> None:
