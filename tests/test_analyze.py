@@ -98,7 +98,7 @@ def test_own_topics_are_judged_and_absence_is_not_neutral(tmp_path):
 def test_topics_match_whole_words_in_any_form():
     nlp = spacy.blank("en")
     topics = {"battery": [], "stamina": ["battery life"], "check-in": [], "ring": [], "A/C": []}
-    text = "BATTERIES, battery  life, a spring, a/c, check in.the battery. Life"
+    text = "BATTERIES, battery  life, a spring, ringed, a/c, check in.the battery. Life"
     found = TopicMatcher(topics, nlp)(nlp(text))
     assert [(text[start:end], topic) for (start, end), topic in found] == [
         ("BATTERIES", "battery"),

@@ -58,7 +58,7 @@ class Analyzer:
 
     def _find(self, texts: Sequence[str]) -> Iterator[list[tuple[Aspect, str]]]:
         for text, doc in zip(texts, self.nlp.pipe(texts, batch_size=256), strict=True):
-            yield [(a, lemma(text[a.start : a.end], self.nlp.lang)) for a in records.read(doc)]
+            yield [(a, lemma(text[a.start : a.end], doc.lang_)) for a in records.read(doc)]
 
     def _judge_topics(self, texts: Sequence[str]) -> Iterator[list[tuple[Aspect, str]]]:
         assert self._matcher is not None

@@ -11,7 +11,7 @@ from .topics import Topics
 _VAGUE_WORDS = """
     i me we us you he him she her they them it its this that these those one ones mine ours both
     all any some each other others another which what who there here the a an thing things stuff
-    everything anything something nothing everyone everybody anyone someone nobody lot bit
+    everything anything something nothing everyone everybody anyone someone nobody lot bit way
     itself themselves my our your their overall
     of and or to in on at for with as by from is are was were be has have had do does did not very
 """

@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..corpus.review import CharRange
-from .terms import lemma
+from .terms import noun_lemma
 
 # Tokens are cut further because spaCy leaves "pizza.the" whole. Hyphens count as spaces.
 _UNIT = re.compile(r"\w+|[^\w\s-]")
@@ -46,5 +46,5 @@ class TopicMatcher:
 def _units(doc: Doc) -> tuple[tuple[str, ...], list[CharRange]]:
     matches = [(token.idx, match) for token in doc for match in _UNIT.finditer(token.text)]
     lang = doc.lang_
-    words = tuple(lemma(match[0], lang) for _, match in matches)
+    words = tuple(noun_lemma(match[0], lang) for _, match in matches)
     return words, [(start + match.start(), start + match.end()) for start, match in matches]

@@ -33,8 +33,18 @@ def bare(term: str) -> str:
     return _TRAILING.sub("", _LEADING.sub("", plain(term))) or term
 
 
-@lru_cache(maxsize=20_000)
 def lemma(term: str, lang: str = "en") -> str:
+    """An aspect can also be a verb: "it worked well" and "it works well" are one topic."""
+    word = noun_lemma(term, lang)
+    if lang != "en" or " " in word or len(word) < 5 or not word.endswith("ed"):
+        return word
+    nouns, _ = _dictionary()
+    stems = [word, word[:-1], re.sub(r"(?<=([^ls]))\1ed$|ed$", "", word)]
+    return next((stem for stem in stems if stem in nouns), word)
+
+
+@lru_cache(maxsize=20_000)
+def noun_lemma(term: str, lang: str = "en") -> str:
     """Languages other than English keep their endings."""
     if lang != "en":
         return plain(term)
