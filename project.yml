@@ -11,7 +11,8 @@ directories: [assets, work]
 
 workflows:
   train: [fetch, convert, fit, evaluate]
-  bundle: [fetch-pool, teach, distil, score-bundled]
+  bundle: [fetch-pool, parse-pool, train-bundled, score-bundled]
+  distil: [fetch-pool, parse-pool, train-teachers, train-student]
   reproduce: [fetch-methods, run-methods, tabulate-methods]
 
 commands:
@@ -46,24 +47,36 @@ commands:
         python -m scripts.fetch semeval14 semeval15 semeval16 mams aste-v2 arts acos memd dmaste
         oats opener-en tsa-md unlabelled
 
-  - name: teach
-    help: Train the teachers on the pooled labelled sets
+  - name: parse-pool
+    help: Clean, augment and parse the labelled sets
     script:
       - python -m scripts.bundle corpora --processes ${vars.processes}
-      - python -m scripts.bundle teacher 0 1 2
 
-  - name: distil
-    help: Label the pool, train the student and write spacy_absa/bundled/en.zip
+  - name: train-bundled
+    help: Train the bundled model in two stages and write spacy_absa/bundled/en.zip
     script:
-      - python -m scripts.bundle pool --processes ${vars.processes}
-      - python -m scripts.bundle label --processes ${vars.processes}
-      - python -m scripts.bundle student 6 6 768
-      - python -m scripts.bundle finish
+      - python -m scripts.bundle first
+      - python -m scripts.bundle widen
+      - python -m scripts.bundle second
+      - python -m scripts.bundle finish second
 
   - name: score-bundled
-    help: Score the bundled model on every test set
+    help: Score the bundled model on every test set, and on dev
     script:
       - python -m scripts.bundle score benchmarks/results/bundled.json
+      - python -m scripts.bundle dev
+
+  - name: train-teachers
+    help: Train configs/accurate.cfg on the pooled sets, once per seed
+    script:
+      - python -m scripts.distil teacher 0 1 2
+
+  - name: train-student
+    help: Have the teachers label the unlabelled reviews, and train work/bundle/student on that
+    script:
+      - python -m scripts.distil pool --processes ${vars.processes}
+      - python -m scripts.distil label --processes ${vars.processes}
+      - python -m scripts.distil student 6 6 768
 
   - name: fetch-methods
     help: Download and verify the data that the published methods are measured on

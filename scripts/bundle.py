@@ -1,6 +1,6 @@
 """The steps of `spacy project run bundle`. Each one skips what an earlier run finished."""
 
-import gzip
+import random
 import shutil
 from itertools import chain
 from pathlib import Path
@@ -9,10 +9,9 @@ import spacy
 import typer
 from spacy.language import Language
 from spacy.tokens import DocBin
-from spacy.training.initialize import init_nlp
+from thinc.api import Config
 
 from spacy_absa.corpus.docs import gold_review, parse_reviews, save_docs
-from spacy_absa.corpus.editing import without
 from spacy_absa.corpus.examples import unlabelled_copy
 from spacy_absa.corpus.review import Review
 from spacy_absa.features.decoding import OUTSIDE
@@ -22,31 +21,23 @@ from spacy_absa.runtime.device import prefer_gpu
 from spacy_absa.training import loop
 from spacy_absa.training.augmentation import Augmenter
 from spacy_absa.training.calibration import calibrate
-from spacy_absa.training.distillation.labelling import label_pool
-from spacy_absa.training.distillation.pool import Source, write_pool
 from spacy_absa.training.evaluation import Evaluation, evaluate
 
 from . import datasets, figures
 from .fetch import DATA
 
 WORK = Path("work/bundle")
-TRAIN, DEV = WORK / "train.spacy", WORK / "dev.spacy"
+TRAIN, WIDER, DEV = (WORK / f"{name}.spacy" for name in ("train", "wider", "dev"))
 # The only sets that teach the "mentions" scope, and the main ones for neutral, count double.
 DOUBLED = ("laptop14", "rest14", "aste-14lap", "aste-14res")
-TEACHER_VARIATIONS = 0.6
-# The pool is ten times the size of the data that the config's own schedule suits.
-TEACHER_SCHEDULE = {
-    "training.max_epochs": 3,
-    "training.batcher.size": 96,
-    "training.optimizer.learn_rate.initial_rate": 6e-5,
-}
-STUDENT_VARIATIONS = 2.0
+VARIATIONS = 0.6
+STEPS = 2600
 OUTSIDE_SHIFTS = (0.0, -0.25, -0.5, -0.75)
 
 app = typer.Typer()
 
 
-def _weight(name: str) -> int:
+def weight(name: str) -> int:
     return 2 if name in DOUBLED else 1
 
 
@@ -58,71 +49,62 @@ def corpora(processes: int = 1) -> None:
     splits, host = datasets.load(DATA, datasets.POOL), load_host()
     train: list[Review] = []
     for name, reviews in splits.train.items():
-        n_variations = round(len(reviews) * _weight(name) * TEACHER_VARIATIONS)
-        train += [*reviews * _weight(name), *Augmenter(reviews).sample(n_variations)]
+        n_variations = round(len(reviews) * weight(name) * VARIATIONS)
+        train += [*reviews * weight(name), *Augmenter(reviews).sample(n_variations)]
     save_docs(parse_reviews(host, train, processes), TRAIN)
     save_docs(parse_reviews(host, chain(*splits.dev.values()), processes), DEV)
 
 
-@app.command()
-def teacher(seeds: list[int], encoder: str = "", name: str = "teacher") -> None:
-    """Train configs/accurate.cfg once per seed."""
-    for seed in seeds:
-        run, result = WORK / f"run-{name}-{seed}", WORK / f"{name}-{seed}"
-        if not result.exists():
-            config = loop.load_config("accurate", {"system.seed": seed, **TEACHER_SCHEDULE})
-            if encoder:
-                config["components"]["absa_polarity"]["model"]["encoder"]["name"] = encoder
-            loop.fit(config, TRAIN, DEV, run, resumable=True).to_disk(run / "best")
-            (run / "best").rename(result)
-            shutil.rmtree(run)
+def _fit(name: str, config: Config, corpus: Path, rate: float, warm_up: int, decay: int) -> None:
+    if not (WORK / name).exists():
+        config["training"].update(max_epochs=0, max_steps=STEPS, eval_frequency=STEPS // 2)
+        schedule = config["training"]["optimizer"]["learn_rate"]
+        schedule.update(initial_rate=rate, warmup_steps=warm_up, total_steps=decay)
+        fit_once(config, corpus, WORK / name)
+
+
+def fit_once(config: Config, corpus: Path, result: Path) -> None:
+    """Train resumably. The result's folder appears only when it is whole."""
+    run = result.with_name(f"run-{result.name}")
+    loop.fit(config, corpus, DEV, run, resumable=True).to_disk(run / "best")
+    (run / "best").rename(result)
+    shutil.rmtree(run)
 
 
 @app.command()
-def pool(processes: int = 1) -> None:
-    """Parse the texts that the teachers will label."""
-    splits = datasets.load(DATA, datasets.POOL)
-    sources = [
-        Source(reviews, STUDENT_VARIATIONS * _weight(name) ** 2, _weight(name))
-        for name, reviews in splits.train.items()
-    ]
-    held_out = splits.held_out()
-    for path in sorted((DATA / "unlabelled").glob("*.txt.gz")):
-        with gzip.open(path, "rt", encoding="utf-8") as lines:
-            reviews = [Review(line.strip(), complete=False) for line in lines]
-        sources.append(Source(without(reviews, held_out)))
-    write_pool(sources, WORK / "pool", DEFAULT_HOST, processes)
+def first() -> None:
+    """Train on the labelled sets, and stop with the learning rate at half its peak."""
+    frozen = {"components.absa_polarity.model.encoder.frozen_embeddings": True}
+    _fit("first", loop.load_config("default", frozen), TRAIN, 2e-4, 481, 4810)
 
 
 @app.command()
-def label(processes: int = 1, batch_tokens: int = 8192) -> None:
-    if not (WORK / "untrained" / "absa_polarity").exists():
-        # The dev corpus is smaller, and shows the same labels and scopes.
-        config = loop.load_config("default", {"paths.train": str(DEV), "paths.dev": str(DEV)})
-        init_nlp(config).to_disk(WORK / "untrained")
-    teachers = sorted(WORK.glob("teacher-*"))
-    label_pool(
-        WORK / "pool",
-        WORK / "labelled",
-        teachers,
-        WORK / "untrained",
-        batch_tokens=batch_tokens,
-        processes=processes,
-    )
+def widen() -> None:
+    """Add model-labelled sentences from the unlabelled reviews to the training corpus."""
+    from . import model_labels
+
+    if WIDER.exists():
+        return
+    nlp = spacy.load(WORK / "first")
+    loop.absa_pipes(nlp)[0].export()
+    held_out = datasets.load(DATA, datasets.POOL).held_out()
+    domains = datasets.load_unlabelled(DATA, held_out)
+    texts = model_labels.short_sentences(review.text for review in chain(*domains))
+    random.Random(0).shuffle(texts)
+    reviews = list(model_labels.relabel(list(model_labels.with_one_aspect(nlp, texts))))
+    print(f"{len(reviews)} of {len(texts)} short sentences are model-labelled.")
+    reviews += Augmenter(reviews.copy()).sample(round(len(reviews) * VARIATIONS))
+    host = load_host()
+    labelled = DocBin().from_disk(TRAIN).get_docs(host.vocab)
+    save_docs(chain(labelled, parse_reviews(host, reviews)), WIDER)
 
 
 @app.command()
-def student(
-    epochs: float, layers: int, feed_forward: int, learn_rate: float = 4e-4, name: str = "student"
-) -> None:
-    from spacy_absa.training.distillation.student import Schedule, train_student
-
-    prefer_gpu()
-    nlp = spacy.load(WORK / "untrained")
-    schedule = Schedule(epochs, learn_rate, layers=layers, feed_forward=feed_forward)
-    train_student(loop.absa_pipes(nlp)[0].shim, WORK / "labelled", schedule, WORK / f"{name}.step")
-    nlp.to_disk(WORK / name)
-    print(name, "on dev:", figures.summarise(on_dev(nlp)))
+def second() -> None:
+    """Go on from the first model, on the wider corpus."""
+    config = loop.load_config("default")
+    config["components"]["absa_polarity"] = {"source": str(WORK / "first")}
+    _fit("second", config, WIDER, 1.1e-4, 50, STEPS)
 
 
 def on_dev(nlp: Language, scope: str | None = None) -> Evaluation:
@@ -139,7 +121,7 @@ def on_dev(nlp: Language, scope: str | None = None) -> Evaluation:
 
 
 @app.command()
-def finish(name: str = "student") -> None:
+def finish(name: str) -> None:
     """Set each scope's threshold and the temperature on dev, then write the int8 model."""
     prefer_gpu()
     nlp = spacy.load(WORK / name)
@@ -160,14 +142,24 @@ def finish(name: str = "student") -> None:
 
 
 @app.command()
-def score(output: Path, model: str = "", split: str = "test", host: str = DEFAULT_HOST) -> None:
-    """Score the bundled model on a CPU, or a trained component on the best device there is."""
+def score(
+    output: Path, only: list[str] | None = None, model: str = "", host: str = DEFAULT_HOST
+) -> None:
+    """Score the bundled model on the test sets, or a trained one on the best device there is."""
     nlp = load_host(host)
     if model:
         prefer_gpu()
     nlp.add_pipe("absa_polarity", source=spacy.load(model) if model else None)
-    sets = getattr(datasets.load(DATA, datasets.POOL), split)
-    figures.report(figures.measure(nlp, sets, DATA), output)
+    sets = {name: datasets.POOL[name] for name in only or datasets.POOL}
+    figures.report(figures.measure(nlp, datasets.load_test(DATA, sets), DATA), output)
+
+
+@app.command()
+def dev() -> None:
+    """The bundled model on all dev sets together."""
+    nlp = spacy.blank("en")
+    nlp.add_pipe("absa_polarity")
+    figures.report({"dev": figures.summarise(on_dev(nlp))}, Path("benchmarks/results/dev.json"))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The public data sets, their splits, and the cleaning that makes them one training pool."""
 
+import gzip
 import re
 import zlib
 from collections.abc import Callable, Iterable
@@ -126,6 +127,15 @@ def load(data: Path, sets: dict[str, DataSet]) -> Splits:
     held_out = splits.held_out()
     splits.train = {name: without(reviews, held_out) for name, reviews in splits.train.items()}
     return splits
+
+
+def load_unlabelled(data: Path, held_out: set[str]) -> list[list[Review]]:
+    """The reviews of each domain, without the held-out sentences."""
+    domains = []
+    for path in sorted((data / "unlabelled").glob("*.txt.gz")):
+        with gzip.open(path, "rt", encoding="utf-8") as lines:
+            domains.append(without((Review(x.strip(), complete=False) for x in lines), held_out))
+    return domains
 
 
 def _is_dev(review: Review) -> bool:
