@@ -13,7 +13,7 @@ Figures = dict[str, dict[str, float]]
 
 
 def summarise(result: Evaluation) -> dict[str, float]:
-    figures = {}
+    figures: dict[str, float] = {}
     if judged := result.given_spans:
         figures |= {"accuracy": judged.accuracy, "macro_f1": judged.macro_f1}
         figures["calibration_error"] = judged.calibration_error

@@ -24,7 +24,7 @@ def write(doc: Doc, aspects: Iterable[tuple[TokenRange, Aspect]], group: str) ->
     spans = []
     for tokens, aspect in aspects:
         start = aspect.start
-        doc.user_data[(*_PREFIX, start, aspect.end)] = {
+        _user_data(doc)[(*_PREFIX, start, aspect.end)] = {
             "polarity": aspect.polarity,
             "scores": aspect.scores,
             "opinions": [[first - start, last - start] for first, last in aspect.opinions or ()],
@@ -47,6 +47,11 @@ def read(doc: Doc) -> list[Aspect]:
     ]
 
 
+def _user_data(doc: Doc) -> dict[Any, Any]:
+    """spaCy types its keys as strings, though its own extensions use tuples."""
+    return doc.user_data
+
+
 def _is_record(key: Any) -> bool:
     return isinstance(key, tuple) and key[:2] == _PREFIX
 
@@ -58,7 +63,7 @@ def _n_chars(doc: Doc) -> int:
 def _records(doc: Doc) -> Iterator[tuple[int, int, dict[str, Any]]]:
     # `Span.as_doc` also copies the records that lie outside the span.
     n_chars = _n_chars(doc)
-    for key, record in doc.user_data.items():
+    for key, record in _user_data(doc).items():
         if _is_record(key) and key[2] >= 0 and key[3] <= n_chars:
             yield key[2], key[3], record
 
@@ -71,7 +76,7 @@ def _opinions(record: dict[str, Any], start: int, n_chars: int) -> tuple[CharRan
 def _record_of(span: Span) -> tuple[int, dict[str, Any]] | None:
     """The span's record and the character at which it starts."""
     doc, first, last = span.doc, span.start_char, span.end_char
-    if record := doc.user_data.get((*_PREFIX, first, last)):
+    if record := _user_data(doc).get((*_PREFIX, first, last)):
         return first, record
     # Merged tokens widen an aspect beyond its record, and can join two aspects in one span.
     widened = [

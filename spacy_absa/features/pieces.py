@@ -65,10 +65,10 @@ class WordPieces(Pieces):
         self._single = self._template("a")
         self._pair = self._template("a", "a")
 
-    def _template(self, *texts: str) -> tuple[list[np.ndarray], int]:
+    def _template(self, first: str, second: str | None = None) -> tuple[list[np.ndarray], int]:
         """The special ids before, between and after the texts, and the last text's type id."""
-        encoding = self._tokenizer.encode(*texts)
-        gaps: list[list[int]] = [[] for _ in range(len(texts) + 1)]
+        encoding = self._tokenizer.encode(first, second)
+        gaps: list[list[int]] = [[] for _ in range(2 if second is None else 3)]
         gap = 0
         for piece, text_index in zip(encoding.ids, encoding.sequence_ids, strict=True):
             if text_index is None:

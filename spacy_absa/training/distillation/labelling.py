@@ -101,7 +101,7 @@ def _label_shard(
         lessons += own
         readings += [[Reading(doc, teacher.pieces) for teacher in teachers]] * len(own)
 
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     names = student.torch_engine.network.feature_names()
     for number, group in enumerate(similar_lengths([len(x.window) for x in lessons], batch_tokens)):
         batches = [
