@@ -29,8 +29,8 @@ def rows() -> Iterator[tuple[object, ...]]:
 
 
 def main(
-    sizes: Annotated[list[int], typer.Option("--size")] = [5_000, 20_000, 50_000],  # noqa: B006
-    steps: int = 100,
+    sizes: Annotated[list[int], typer.Option("--size")] = [5_000, 50_000],  # noqa: B006
+    steps: int = 50,
 ) -> None:
     """Each run reads, parses and loads all rows, trains for `steps` steps, and exports."""
     for size in sizes:
@@ -41,7 +41,7 @@ def main(
                 csv.writer(file).writerows([header, *islice(rows(), size)])
             command = [sys.executable, "-m", "spacy_absa", "train", str(table)]
             command += ["-o", str(Path(folder, "model")), "--set", "training.max_epochs=0"]
-            command += ["--set", f"training.max_steps={steps}"]
+            command += ["--set", f"training.max_steps={steps}", "--dev-share", "0.005"]
             _, status, usage = os.wait4(subprocess.Popen(command, stdout=sys.stderr).pid, 0)
         if status:
             sys.exit("Training failed.")
