@@ -4,7 +4,6 @@ SPACY_ABSA_DATA=DIR python -m benchmarks.component
 """
 
 import json
-import os
 import subprocess
 import sys
 import time
@@ -20,7 +19,9 @@ from spacy_absa.analysis.rows import open_rows
 from spacy_absa.corpus.readers import read_reviews
 from spacy_absa.host import DEFAULT_HOST, load_host
 
-REPEATS = 3
+from .files import DATA
+
+REPEATS = 2
 
 _START_UP = """
 import resource, sys, time
@@ -146,4 +147,4 @@ def measure(data: Path, base_python: str) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(Path(os.environ["SPACY_ABSA_DATA"]), sys.executable), indent=1))
+    print(json.dumps(measure(DATA, sys.executable), indent=1))

@@ -9,7 +9,8 @@ from scripts.figures import summarise
 from spacy_absa.corpus.readers import read_reviews
 from spacy_absa.training.evaluation import evaluate
 
-from .training_runs import DATA, record, shuffled, timed_training
+from .files import DATA
+from .training_runs import record, shuffled, timed_training
 
 
 def main(sizes: Annotated[list[int], typer.Option("--size")] = [128, 512], seed: int = 0) -> None:  # noqa: B006

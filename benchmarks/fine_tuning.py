@@ -10,7 +10,8 @@ from spacy_absa.corpus.readers import read_reviews
 from spacy_absa.host import load_host
 from spacy_absa.training.evaluation import evaluate
 
-from .training_runs import DATA, record, shuffled, timed_training
+from .files import DATA
+from .training_runs import record, shuffled, timed_training
 
 DOMAINS = {"device": "device/device_{}.txt", "tweets": "span-absa/twitter1_{}.txt"}
 

@@ -28,7 +28,7 @@ from spacy_absa.adaptation.harvesting import words
 from spacy_absa.adaptation.retrieval import PageFolder
 from spacy_absa.host import load_host
 
-from .adaptation_data import save
+from .files import save
 
 GLOSSARY_PAGES = {
     "python": "python3*/html/glossary.html",

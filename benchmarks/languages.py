@@ -10,7 +10,8 @@ from spacy_absa.corpus.editing import fingerprint
 from spacy_absa.corpus.readers import read_reviews
 from spacy_absa.training.evaluation import evaluate
 
-from .training_runs import DATA, record, timed_training
+from .files import DATA
+from .training_runs import record, timed_training
 
 # Each language's parser, and its sets with a slot for "train" or "test".
 LANGUAGES = {

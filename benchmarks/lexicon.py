@@ -15,7 +15,7 @@ from statistics import median
 from spacy_absa.adaptation.lexicon import Lexicon, induce_lexicon
 from spacy_absa.adaptation.word_table import WordTable
 
-from .adaptation_data import data_folder, save
+from .files import data_folder, save
 
 RESTARTS = 10
 RUNS = {

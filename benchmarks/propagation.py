@@ -20,7 +20,7 @@ from spacy_absa.adaptation.propagation import DEFAULTS, Settings, smooth
 from spacy_absa.adaptation.similarities import SIMILARITIES, Domains, embed, without_domain
 from spacy_absa.adaptation.smoothing import Graph, Vectors, build_graph
 
-from .adaptation_data import data_folder, save
+from .files import data_folder, save
 
 Pair = tuple[str, str]
 

@@ -13,7 +13,7 @@ import time
 from spacy_absa.adaptation.propagation import propagate
 from spacy_absa.tables import read_lines
 
-from .adaptation_data import data_folder, save
+from .files import data_folder, save
 
 N_DOCUMENTS = 50_000
 

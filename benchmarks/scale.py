@@ -24,7 +24,8 @@ import psutil
 from spacy_absa.analysis.rows import Row, open_rows
 from spacy_absa.analysis.writers import write_rows
 
-RESULTS = Path(__file__).parent / "results" / "scale.json"
+from .files import RESULTS, data_folder
+
 _MB = 1e6
 
 
@@ -84,12 +85,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--reviews", type=int, help="use only this many as the full size")
     parser.add_argument("--processes", type=int, default=2)
-    parser.add_argument("--output", type=Path, default=RESULTS)
+    parser.add_argument("--output", type=Path, default=RESULTS / "scale.json")
     args = parser.parse_args()
-    data = os.environ.get("SPACY_ABSA_DATA")
-    reviews = shuffled_reviews(Path(data, "unlabelled"))[: args.reviews] if data else []
-    if not reviews:
-        sys.exit("Set SPACY_ABSA_DATA to a folder that has unlabelled/*.txt.gz.")
+    reviews = shuffled_reviews(data_folder("unlabelled"))[: args.reviews]
     with TemporaryDirectory() as folder:
         tenth = run(reviews[: len(reviews) // 10], Path(folder), args.processes)
         full = run(reviews, Path(folder), args.processes)

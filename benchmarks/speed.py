@@ -10,13 +10,12 @@ import os
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from . import commands, component
-from .adaptation_data import RESULTS
+from .files import DATA, RESULTS
 
 
 def run_peer(command: str) -> dict[str, Any]:
@@ -33,14 +32,13 @@ def main(
     ] = None,
     with_commands: bool = True,
 ) -> None:
-    data = Path(os.environ["SPACY_ABSA_DATA"])
     path = RESULTS / "speed.json"
-    figures = component.measure(data, base_python)
+    figures = component.measure(DATA, base_python)
     figures["peers"] = [run_peer(command) for command in peer or ()]
     if with_commands:
         # The commands are timed as users run them, on all cores.
         os.environ.pop("OMP_NUM_THREADS", None)
-        figures["commands"] = commands.measure_all(data)
+        figures["commands"] = commands.measure_all(DATA)
     rounded = json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), 3))
     path.write_text(json.dumps(rounded, indent=1) + "\n", encoding="utf-8")
     print(path.read_text(encoding="utf-8"))

@@ -15,7 +15,8 @@ import typer
 from scripts.datasets import SEMEVAL14
 from spacy_absa.corpus.readers import read_reviews
 
-from .training_runs import DATA, record
+from .files import DATA
+from .training_runs import record
 
 
 def rows() -> Iterator[tuple[object, ...]]:

@@ -1,7 +1,5 @@
 """Shared by the training benchmarks: one run of `spacy-absa train`, and where its figures go."""
 
-import json
-import os
 import random
 import sys
 import time
@@ -13,13 +11,11 @@ from typing import Any
 import srsly
 from spacy.language import Language
 
-from scripts import fetch
 from spacy_absa.corpus.readers.jsonl import as_row
 from spacy_absa.corpus.review import Review
 from spacy_absa.training.api import train
 
-DATA = Path(os.environ.get(fetch.MIRROR_VARIABLE, fetch.DATA))
-RESULTS = Path(__file__).parent / "results"
+from .files import save
 
 
 def shuffled(reviews: Sequence[Review], seed: int) -> list[Review]:
@@ -40,9 +36,4 @@ def timed_training(reviews: Sequence[Review], **options: Any) -> tuple[Language,
 
 
 def record(benchmark: str, case: str, figures: dict[str, Any]) -> None:
-    """Replace one case's figures, so that cases can be run one at a time."""
-    path = RESULTS / f"{benchmark}.json"
-    known = json.loads(path.read_bytes()) if path.exists() else {}
-    RESULTS.mkdir(exist_ok=True)
-    path.write_text(json.dumps({**known, case: figures}, indent=1) + "\n", encoding="utf-8")
-    print(case, json.dumps(figures), flush=True)
+    save(benchmark, {case: figures})

@@ -68,11 +68,6 @@ def test_no_sentence_boundary(blank, filler):
     assert found.count(("coffee", "negative")) == 1
 
 
-def test_opinions_all_along_an_unbroken_text_are_each_found_once(blank):
-    doc = blank("the coffee was terrible and then we walked on and " * 100)
-    assert [aspect.text for aspect in doc._.aspects].count("coffee") == 100
-
-
 def test_same_word_twice(nlp, host, blank):
     text = "The soup was superb on Monday, but the soup was vile on Friday."
     assert located(nlp(text)) == [(4, 8, "positive"), (39, 43, "negative")]

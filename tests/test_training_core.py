@@ -147,3 +147,23 @@ def test_trains_from_plain_span_groups(tiny_transformer):
     ]
     nlp = tiny.train(tiny.transformer_model(tiny_transformer), plain)
     assert [verdicts(nlp(review.text)) for review in REVIEWS] == EXPECTED
+
+
+def test_overlapping_windows_find_each_aspect_once(host, tmp_path):
+    # With one vector per word, "pump" is an aspect wherever it stands: only the windows can fail.
+    rows = (
+        f"{word} {' '.join(map(str, row))}"
+        for word, row in zip(tiny.WORDS, np.eye(40), strict=False)
+    )
+    (tmp_path / "vectors.txt").write_text("\n".join(rows))
+    model = {
+        "@architectures": "spacy_absa.Network.v1",
+        "encoder": {
+            "@architectures": "spacy_absa.StaticEncoder.v1",
+            "vectors": str(tmp_path / "vectors.txt"),
+        },
+        "head": {"name": "tree_attention"},
+    }
+    nlp = tiny.train(model, tiny.examples(host), rate=0.03)
+    doc = nlp("the tea list was awful and the pump " * 150)
+    assert [aspect.text for aspect in doc._.aspects] == ["tea list", "pump"] * 150

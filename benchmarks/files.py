@@ -1,13 +1,14 @@
-"""Where the adaptation benchmarks read and write."""
+"""Where the benchmarks read and write."""
 
 import json
 import os
 import sys
 from pathlib import Path
 
-from scripts.fetch import DATA, MIRROR_VARIABLE
+from scripts import fetch
 from scripts.figures import Figures, report
 
+DATA = Path(os.environ.get(fetch.MIRROR_VARIABLE, fetch.DATA))
 RESULTS = Path(__file__).parent / "results"
 
 
@@ -18,7 +19,6 @@ def save(name: str, figures: Figures) -> None:
 
 
 def data_folder(name: str) -> Path:
-    folder = Path(os.environ.get(MIRROR_VARIABLE, DATA), name)
-    if not folder.is_dir():
-        sys.exit(f"{folder} is missing. Get it with: python -m scripts.fetch {name}")
-    return folder
+    if not (DATA / name).is_dir():
+        sys.exit(f"{DATA / name} is missing. Get it with: python -m scripts.fetch {name}")
+    return DATA / name
