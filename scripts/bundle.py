@@ -14,7 +14,6 @@ from thinc.api import Config
 from spacy_absa.corpus.docs import gold_review, parse_reviews, save_docs
 from spacy_absa.corpus.examples import unlabelled_copy
 from spacy_absa.corpus.review import Review
-from spacy_absa.features.decoding import OUTSIDE
 from spacy_absa.host import DEFAULT_HOST, load_host
 from spacy_absa.runtime.architectures import BUNDLED
 from spacy_absa.runtime.device import prefer_gpu
@@ -32,7 +31,6 @@ TRAIN, WIDER, DEV = (WORK / f"{name}.spacy" for name in ("train", "wider", "dev"
 DOUBLED = ("laptop14", "rest14", "aste-14lap", "aste-14res")
 VARIATIONS = 0.6
 STEPS = 2600
-OUTSIDE_SHIFTS = (0.0, -0.25, -0.5, -0.75)
 
 app = typer.Typer()
 
@@ -55,11 +53,10 @@ def corpora(processes: int = 1) -> None:
     save_docs(parse_reviews(host, chain(*splits.dev.values()), processes), DEV)
 
 
-def _fit(name: str, config: Config, corpus: Path, rate: float, warm_up: int, decay: int) -> None:
+def _fit(name: str, config: Config, corpus: Path, **schedule: float) -> None:
     if not (WORK / name).exists():
         config["training"].update(max_epochs=0, max_steps=STEPS, eval_frequency=STEPS // 2)
-        schedule = config["training"]["optimizer"]["learn_rate"]
-        schedule.update(initial_rate=rate, warmup_steps=warm_up, total_steps=decay)
+        config["training"]["optimizer"]["learn_rate"].update(schedule)
         fit_once(config, corpus, WORK / name)
 
 
@@ -75,7 +72,8 @@ def fit_once(config: Config, corpus: Path, result: Path) -> None:
 def first() -> None:
     """Train on the labelled sets, and stop with the learning rate at half its peak."""
     frozen = {"components.absa_polarity.model.encoder.frozen_embeddings": True}
-    _fit("first", loop.load_config("default", frozen), TRAIN, 2e-4, 481, 4810)
+    config = loop.load_config("default", frozen)
+    _fit("first", config, TRAIN, initial_rate=2e-4, warmup_steps=481, total_steps=4810)
 
 
 @app.command()
@@ -104,36 +102,23 @@ def second() -> None:
     """Go on from the first model, on the wider corpus."""
     config = loop.load_config("default")
     config["components"]["absa_polarity"] = {"source": str(WORK / "first")}
-    _fit("second", config, WIDER, 1.1e-4, 50, STEPS)
+    _fit("second", config, WIDER, initial_rate=1.1e-4, warmup_steps=50)
 
 
-def on_dev(nlp: Language, scope: str | None = None) -> Evaluation:
-    labelled = ((doc, gold_review(doc)) for doc in DocBin().from_disk(DEV).get_docs(nlp.vocab))
-    chosen = [
-        (doc, r)
-        for doc, r in labelled
-        if r and (not scope or (r.scope, r.complete) == (scope, True))
-    ]
-    docs = [unlabelled_copy(doc) for doc, _ in chosen]
+def on_dev(nlp: Language) -> Evaluation:
+    references = list(DocBin().from_disk(DEV).get_docs(nlp.vocab))
+    docs = [unlabelled_copy(reference) for reference in references]
     for doc in docs:
         doc.spans.clear()
-    return evaluate(nlp, [review for _, review in chosen], docs)
+    return evaluate(nlp, list(filter(None, map(gold_review, references))), docs)
 
 
 @app.command()
 def finish(name: str) -> None:
-    """Set each scope's threshold and the temperature on dev, then write the int8 model."""
+    """Calibrate the named model on dev, and write it in int8 as the bundled one."""
     prefer_gpu()
     nlp = spacy.load(WORK / name)
     shim = loop.absa_pipes(nlp)[0].shim
-    for scope, tagger in shim.torch_engine.network.head.get_submodule("taggers").named_children():
-        bias = tagger.get_parameter("bias").data
-        learned, scores = bias[OUTSIDE].item(), {}
-        for shift in OUTSIDE_SHIFTS:
-            bias[OUTSIDE] = learned + shift
-            scores[shift] = figures.summarise(on_dev(nlp, scope))["end_to_end_f1"]
-        bias[OUTSIDE] = learned + max(scores, key=scores.__getitem__)
-        print(scope, "end-to-end F1 by threshold shift:", scores)
     result = on_dev(nlp)
     print("temperature:", calibrate(shim, result.reviews, result.judged))
     nlp.to_disk(WORK / "float")

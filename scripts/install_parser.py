@@ -25,7 +25,9 @@ def from_conda_forge(name: str) -> None:
         subprocess.run([conda, "create", *options, "--prefix", prefix, package], check=True)
         metadata = next(prefix.rglob(f"{name}-*.dist-info"))
         for part in (metadata, metadata.with_name(name)):
-            shutil.copytree(part, Path(sysconfig.get_path("purelib"), part.name), dirs_exist_ok=True)
+            shutil.copytree(
+                part, Path(sysconfig.get_path("purelib"), part.name), dirs_exist_ok=True
+            )
 
 
 if __name__ == "__main__":

@@ -27,7 +27,9 @@ def test_tree_distance_is_the_shortest_path(data):
     reading = Reading(Doc(Vocab(), ["w"] * n, heads=heads, deps=["dep"] * n), Pieces())
     batch = Batch([Window(reading, 0, 2, 0, 2), Window(reading, 0, n, 0, n)], Pieces())
     batch.set_aspects([[], [(start, start + 2)]])
-    paths = shortest_path(coo_array((np.ones(n), (range(n), heads)), (n, n)).tocsr(), directed=False)
+    paths = shortest_path(
+        coo_array((np.ones(n), (range(n), heads)), (n, n)).tocsr(), directed=False
+    )
     expected = np.minimum(paths[start : start + 2].min(axis=0), MAX_TREE_DISTANCE)
     np.testing.assert_array_equal(batch["tree_distance"][0], expected)
 

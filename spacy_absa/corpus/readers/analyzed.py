@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from ..review import Review
-from .rows import Row, field_rows, has_column, read_aspect_rows
+from .rows import Names, Row, field_rows, has_column, read_aspect_rows
 from .source import FAILED_NOTE, Place, Source
 from .table import place_of
 
@@ -29,7 +29,8 @@ def read(source: Source) -> list[Review]:
 
 
 def _rows(source: Source) -> Iterator[tuple[Place, Row]]:
-    names = {f: (_PREFIX + f, f) for f in ("aspect", "polarity", "start", "end", _ERROR)}
+    fields = ("aspect", "polarity", "start", "end", _ERROR)
+    names: Names = {field: (_PREFIX + field, field) for field in fields}
     for place, row in field_rows(source, names):
         if _ERROR in row and "aspect" not in row:
             source.notes[FAILED_NOTE] += 1
