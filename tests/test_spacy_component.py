@@ -18,7 +18,7 @@ from spacy_absa.runtime import archive
 
 from .tiny import verdicts
 
-TEXT = "In New York the little hotel bar was lovely, but the battery life is awful."
+TEXT = "In New York the little bar was lovely, but the battery life is awful."
 
 
 def full(doc):

@@ -60,6 +60,21 @@ def test_a_compact_model_gives_its_weights_back(trained, host):
     assert all(restored[name].equal(tensor) for name, tensor in original.items())
 
 
+def test_small_updates_to_rounded_weights_survive_the_next_export(trained):
+    shim = pickle.loads(pickle.dumps(trained)).get_pipe("absa_polarity").shim
+
+    def after_export():
+        shim.export(compact=True)
+        shim.from_bytes(shim.to_bytes())
+        name = "encoder.transformer.encoder.layer.0.output.dense.weight"
+        return shim.torch_engine.network.get_parameter(name).data
+
+    weights = after_export()
+    before, update = weights.mean().item(), 0.2 * weights.abs().amax(1).mean().item() / 64
+    weights += update
+    assert after_export().mean().item() - before == pytest.approx(update, rel=0.3)
+
+
 def test_an_update_drops_the_stale_export(trained, host):
     copy = pickle.loads(pickle.dumps(trained))
     pipe = copy.get_pipe("absa_polarity")

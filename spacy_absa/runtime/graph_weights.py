@@ -57,7 +57,13 @@ def _matches(values: np.ndarray, stored: Mapping[str, dict[str, np.ndarray]]) ->
 
 
 def _dequantise(initializers: Mapping[str, np.ndarray], name: str) -> np.ndarray:
+    """Each weight gets a fixed, arbitrary place in the interval that rounds to its level.
+
+    From the level itself, fine-tuning would move most weights by less than half a step, and the
+    next export would round all of that away.
+    """
     if name in initializers:
         return initializers[name]
     levels = initializers[f"{name}_quantized"].astype(np.float32)
+    levels += np.random.default_rng(0).random(levels.shape, dtype=np.float32) - 0.5
     return (levels - initializers[f"{name}_zero_point"]) * initializers[f"{name}_scale"]
