@@ -24,7 +24,7 @@ from .files import DATA
 REPEATS = 2
 
 _START_UP = """
-import resource, sys, time
+import re, sys, time
 start = time.perf_counter()
 import spacy
 nlp = spacy.load("en_core_web_sm")
@@ -35,7 +35,9 @@ nlp("The first result is good.")
 first = time.perf_counter() - start
 for doc in nlp.pipe(sys.stdin):
     doc._.aspects
-print(host, first, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024)
+# Not getrusage, whose peak is inherited from the parent process.
+peak_kb = re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]
+print(host, first, int(peak_kb) * 1024)
 """
 
 
@@ -124,16 +126,13 @@ def long_documents(data: Path) -> dict[int, float]:
 
 
 def start_up(python: str, texts: Sequence[str]) -> dict[str, float]:
-    """In a new process: seconds to the first results, and peak memory after `texts`."""
-    lines = "\n".join(texts)
-    runs = [
-        subprocess.run(
-            [python, "-c", _START_UP], input=given, capture_output=True, text=True, check=True
-        ).stdout.split()
-        for given in ("", "", lines)
-    ]
-    host, first, peak = zip(*([float(value) for value in run] for run in runs), strict=True)
-    return {"host_s": min(host), "first_result_s": min(first), "peak_mb": max(peak) / 1e6}
+    """In a new process on Linux: seconds to the first results, and peak memory after `texts`."""
+    command = [python, "-c", _START_UP]
+    run = subprocess.run(
+        command, input="\n".join(texts), capture_output=True, text=True, check=True
+    )
+    host, first, peak = map(float, run.stdout.split())
+    return {"host_s": host, "first_result_s": first, "peak_mb": peak / 1e6}
 
 
 def measure(data: Path, base_python: str) -> dict[str, Any]:
@@ -142,7 +141,7 @@ def measure(data: Path, base_python: str) -> dict[str, Any]:
         "cpu_ms_per_text": {name: costs(host, own) for name, own in texts.items()},
         "sentences_per_s": throughput(texts["sentences"]),
         "document_cpu_s": long_documents(data),
-        "start_up": start_up(base_python, [text for own in texts.values() for text in own]),
+        "start_up": {name: start_up(base_python, own) for name, own in texts.items()},
     }
 
 

@@ -17,11 +17,14 @@ import typer
 from . import commands, component
 from .files import DATA, RESULTS
 
+PEER_FIGURES = ("peer", "encoder", "train_sents", "test_sents", "sents_per_s", "e2e_f1", "versions")
+
 
 def run_peer(command: str) -> dict[str, Any]:
     output = subprocess.run(shlex.split(command), stdout=subprocess.PIPE, text=True, check=True)
     last = output.stdout.strip().splitlines()[-1]
-    return json.loads(last[last.index("{") :])
+    figures = json.loads(last[last.index("{") :])
+    return {name: figures[name] for name in PEER_FIGURES if name in figures}
 
 
 def main(
