@@ -10,7 +10,7 @@ import spacy
 from spacy.language import Language
 
 from ..components import records
-from ..components.base import AbsaPipe
+from ..components.base import AbsaPipe, absa_pipes
 from ..components.polarity import PolarityPipe
 from ..corpus.review import Aspect, CharRange, Review
 from ..errors import AbsaError
@@ -106,7 +106,7 @@ def load_pipeline(settings: Settings) -> Language:
     """The parser and the model, without the parts that the analysis has no use for."""
     name = settings.model or ("blank:en" if settings.lacks_parser else DEFAULT_HOST)
     nlp = load_host(name, _needed_parts(name) if settings.model else PARSER)
-    pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, AbsaPipe)]
+    pipes = absa_pipes(nlp)
     if not any(isinstance(pipe, PolarityPipe) for pipe in pipes):
         nlp.add_pipe("absa_polarity", config={"scope": settings.scope})
     for pipe in pipes:

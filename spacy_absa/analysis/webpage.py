@@ -9,10 +9,10 @@ from typing import Any
 
 from jinja2 import Environment
 
+from ..files import whole_file
 from .stance import Stance
 from .summary import Summary, View
 from .tally import MAX_QUOTES, Tally, midpoint
-from .writers import whole_file
 
 PAGE_SUFFIXES = (".html", ".htm")
 MAX_PAGE_BYTES = 4_500_000

@@ -5,7 +5,6 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from datetime import date, time
 from functools import partial
 from itertools import chain, islice
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import AbsaError, require
+from ..files import whole_file
 from .rows import Row, as_text
 
 _EXCEL_MAX_ROWS = 1_048_576
@@ -52,18 +52,6 @@ def write_rows(
     check_output(path)
     with whole_file(path) as unfinished:
         _WRITERS[path.suffix.lower()](rows, unfinished, {c: (types or {}).get(c) for c in columns})
-
-
-@contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """A path to write to, which replaces `path` if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(path.name + ".unfinished")
-    try:
-        yield unfinished
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
 
 
 def json_line(row: Row) -> bytes:

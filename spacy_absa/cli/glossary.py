@@ -47,7 +47,8 @@ def glossary(
     from ..adaptation.glossary import TAGGER, Entry, grow_glossaries, term_topics
     from ..adaptation.retrieval import PageFolder
     from ..analysis.topics import ruler_patterns, write_topics
-    from ..analysis.writers import check_output, whole_file, write_rows
+    from ..analysis.writers import check_output, write_rows
+    from ..files import whole_file
     from ..host import load_host
 
     outputs = [(output, None), (topics_output, ()), (patterns_output, [".jsonl"])]

@@ -45,7 +45,8 @@ def lexicon(
     from ..adaptation.lexicon import induce_lexicon
     from ..adaptation.word_table import WordTable
     from ..analysis.topics import read_topics, write_topics
-    from ..analysis.writers import check_output, whole_file
+    from ..analysis.writers import check_output
+    from ..files import whole_file
 
     if (topics is None) != (topics_output is None):
         raise AbsaError("Give --topics and --topics-output together.")

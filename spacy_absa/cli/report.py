@@ -40,7 +40,8 @@ def report(
     from ..analysis.terminal import open_console, safe, summary_parts
     from ..analysis.topics import as_topics, write_topics
     from ..analysis.webpage import PAGE_SUFFIXES, write_page
-    from ..analysis.writers import check_output, whole_file
+    from ..analysis.writers import check_output
+    from ..files import whole_file
 
     if output:
         check_output(output, [results, aspects], PAGE_SUFFIXES)

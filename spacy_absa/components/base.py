@@ -168,6 +168,10 @@ class AbsaPipe(TrainablePipe):
             raise damaged(error) from error
 
 
+def absa_pipes(nlp: Language) -> list[AbsaPipe]:
+    return [pipe for _, pipe in nlp.pipeline if isinstance(pipe, AbsaPipe)]
+
+
 def as_aspect(doc: Doc, finding: Finding, labels: Sequence[str] = ()) -> Aspect:
     """The finding in characters, with its verdict if `labels` are given."""
     scores = dict(zip(labels, finding.scores or (), strict=True)) if labels else None

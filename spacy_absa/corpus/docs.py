@@ -13,6 +13,7 @@ from spacy.tokens import Doc, DocBin, Span, SpanGroup
 from ..errors import AbsaError
 from ..features.targets import OPINION_LAYER, Gold, GoldAspect
 from ..features.windows import TokenRange
+from ..files import whole_file
 from .review import ASPECTS, Aspect, CharRange, Review
 
 
@@ -89,7 +90,5 @@ def parse_reviews(nlp: Language, reviews: Iterable[Review], n_process: int = 1) 
 
 def save_docs(docs: Iterable[Doc], path: Path) -> None:
     """Write a DocBin that appears only once it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(path.name + ".partial")
-    DocBin(docs=docs).to_disk(partial)
-    partial.replace(path)
+    with whole_file(path) as unfinished:
+        DocBin(docs=docs).to_disk(unfinished)

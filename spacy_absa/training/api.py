@@ -7,12 +7,13 @@ from typing import TextIO
 import srsly
 from spacy.language import Language
 
+from ..components.base import absa_pipes
 from ..corpus.docs import parse_reviews, save_docs
 from ..corpus.readers.jsonl import as_row
 from ..errors import AbsaError, require
 from ..host import DEFAULT_HOST, PARSER, load_host
 from . import evaluation
-from .assembly import absa_pipes, assemble
+from .assembly import assemble
 from .data import Files, ReadOptions, as_paths, labels_of, read_files
 from .evaluation import Evaluation
 from .launcher import train

@@ -5,16 +5,12 @@ import warnings
 from spacy.language import Language
 from spacy.ty import ListenedToComponent
 
-from ..components.base import AbsaPipe
+from ..components.base import absa_pipes
 from ..errors import AbsaError
 from ..host import load_host
 
 ABSA_FACTORIES = {"absa_polarity", "absa_aspects"}
 _TRAIN_EXTRA = "spacy-absa[train]"
-
-
-def absa_pipes(nlp: Language) -> list[AbsaPipe]:
-    return [pipe for _, pipe in nlp.pipeline if isinstance(pipe, AbsaPipe)]
 
 
 def has_parser(nlp: Language) -> bool:

@@ -12,7 +12,7 @@ from spacy.language import Language
 from spacy.training.loop import DIR_MODEL_BEST
 from thinc.api import Model, Optimizer, get_current_ops
 
-from .assembly import absa_pipes
+from ..components.base import absa_pipes
 
 _PIPELINE, _OPTIMIZER, _PROGRESS = "pipeline", "optimizer.safetensors", "progress.json"
 

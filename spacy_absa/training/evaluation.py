@@ -8,11 +8,11 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from ..components import records
+from ..components.base import absa_pipes
 from ..components.polarity import PolarityPipe
 from ..corpus.review import Aspect, Review
 from ..corpus.scoring import FoundScores, JudgedScores, score_found, score_judged
 from ..errors import AbsaError
-from .assembly import absa_pipes
 
 _BATCH = 512
 

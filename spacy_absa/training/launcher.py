@@ -12,12 +12,13 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import DocBin
 from thinc.api import Config
 
+from ..components.base import absa_pipes
 from ..corpus.docs import parse_reviews, save_docs
 from ..corpus.examples import unlabelled_copy
 from ..corpus.review import Review
 from ..errors import AbsaError, require
 from ..host import DEFAULT_HOST, PARSER, load_host
-from .assembly import ABSA_FACTORIES, absa_pipes, assemble
+from .assembly import ABSA_FACTORIES, assemble
 from .calibration import calibrate
 from .checkpoints import Checkpoints
 from .data import Files, ReadOptions, hold_out, labels_of, read_files

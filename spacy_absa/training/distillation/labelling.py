@@ -11,16 +11,17 @@ from safetensors.numpy import save_file
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from ...components.base import absa_pipes
 from ...corpus.docs import gold_review, token_gold
 from ...errors import AbsaError
 from ...features.batch import Batch
 from ...features.decoding import OUTSIDE, decode_bio
 from ...features.targets import Lesson, collate, make_lessons
 from ...features.windows import MAX_WINDOW, Reading, TokenRange, similar_lengths
+from ...files import whole_file
 from ...runtime.device import prefer_gpu
 from ...runtime.inference import softmax
 from ...runtime.shim import NetworkShim
-from ..assembly import absa_pipes
 from ..output import load_pipeline
 from .shards import run_missing
 
@@ -114,8 +115,8 @@ def _label_shard(
             arrays |= {f"{number}/{name}": np.ascontiguousarray(batch[name]) for name in names}
             for name, target in targets.items():
                 arrays[f"{number}/{TARGET_PREFIX}{name}"] = target.astype(np.float16)
-    save_file(arrays, output.with_suffix(".partial"))
-    output.with_suffix(".partial").replace(output)
+    with whole_file(output) as unfinished:
+        save_file(arrays, unfinished)
 
 
 def _teach(

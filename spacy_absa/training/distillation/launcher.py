@@ -8,10 +8,11 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
+from ...components.base import absa_pipes
 from ...corpus.review import Review
 from ...errors import AbsaError, require
 from ...host import DEFAULT_HOST
-from ..assembly import absa_pipes, assemble
+from ..assembly import assemble
 from ..output import check_output_folder, publish, work_folder
 
 # A CPU learns more per second from small batches, and a GPU from large ones.

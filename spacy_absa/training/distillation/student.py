@@ -12,6 +12,7 @@ from safetensors import safe_open
 from thinc.api import Adam
 
 from ...errors import AbsaError
+from ...files import whole_file
 from ...nn.compression import keep_layers, narrow_feed_forward, simulate_int8
 from ...runtime.shim import NetworkShim
 from .labelling import TARGET_PREFIX
@@ -88,9 +89,6 @@ def train_student(
             student.spec.encoder = engine.network.encoder.describe()
             engine.optimizer = None
         if time.monotonic() - saved_at > CHECKPOINT_SECONDS or step + 1 == n_steps:
-            partial = checkpoint.with_suffix(".partial")
-            partial.write_bytes(
-                srsly.msgpack_dumps({"step": step + 1, "model": student.to_bytes()})
-            )
-            partial.replace(checkpoint)
+            with whole_file(checkpoint) as unfinished:
+                srsly.write_msgpack(unfinished, {"step": step + 1, "model": student.to_bytes()})
             saved_at = time.monotonic()
