@@ -11,8 +11,8 @@ directories: [assets, work]
 
 workflows:
   train: [fetch, convert, fit, evaluate]
-  bundle: [fetch-pool, parse-pool, train-bundled, score-bundled]
-  distil: [fetch-pool, parse-pool, train-teachers, train-student]
+  bundle: [fetch-pool, parse-pool, train-teacher, label-pool, train-student, score-bundled]
+  ablation: [fetch-pool, compare-distances]
   reproduce: [fetch-methods, run-methods, tabulate-methods]
 
 commands:
@@ -52,31 +52,36 @@ commands:
     script:
       - python -m scripts.bundle corpora --processes ${vars.processes}
 
-  - name: train-bundled
-    help: Train the bundled model in two stages and write spacy_absa/bundled/en.zip
+  - name: train-teacher
+    help: Train configs/accurate.cfg on the pooled sets, into work/bundle/teacher
     script:
-      - python -m scripts.bundle first
-      - python -m scripts.bundle widen
-      - python -m scripts.bundle second
-      - python -m scripts.bundle finish second
+      - python -m scripts.bundle teacher 2000
+
+  - name: label-pool
+    help: Have the teacher label the pooled sets and a share of the unlabelled reviews
+    script:
+      - python -m scripts.bundle pool 0.5 --processes ${vars.processes}
+      - python -m scripts.bundle label --processes ${vars.processes}
+
+  - name: train-student
+    help: Train the bundled model on those labels and write spacy_absa/bundled/en.zip
+    script:
+      - python -m scripts.bundle student 2
+      - python -m scripts.bundle finish
 
   - name: score-bundled
     help: Score the bundled model on every test set, and on dev
     script:
-      - python -m scripts.bundle score benchmarks/results/bundled.json
-      - python -m scripts.bundle dev
+      - python -m scripts.scores test benchmarks/results/bundled.json
+      - python -m scripts.scores dev benchmarks/results/dev.json
 
-  - name: train-teachers
-    help: Train configs/accurate.cfg on the pooled sets, once per seed
+  - name: compare-distances
+    help: Train the default network with tree and with linear distance, three seeds each
     script:
-      - python -m scripts.distil teacher 0 1 2
-
-  - name: train-student
-    help: Have the teachers label the unlabelled reviews, and train work/bundle/student on that
-    script:
-      - python -m scripts.distil pool --processes ${vars.processes}
-      - python -m scripts.distil label --processes ${vars.processes}
-      - python -m scripts.distil student 6 6 768
+      - python -m scripts.ablation convert
+      - python -m scripts.ablation run tree 0 1 2
+      - python -m scripts.ablation run linear 0 1 2
+      - python -m scripts.ablation summarise
 
   - name: fetch-methods
     help: Download and verify the data that the published methods are measured on

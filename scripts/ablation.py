@@ -1,6 +1,7 @@
 """What the dependency tree adds: the default network with tree and with linear distance."""
 
 import json
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from statistics import mean, stdev
@@ -8,17 +9,23 @@ from statistics import mean, stdev
 import spacy
 import typer
 
+from spacy_absa.components.base import absa_pipes
 from spacy_absa.corpus.docs import parse_reviews, save_docs
 from spacy_absa.host import load_host
 from spacy_absa.training import loop
+from spacy_absa.training.settings import load_config
 
 from . import datasets, figures
 from .fetch import DATA
 
 WORK = Path("work/ablation")
 RESULT = Path("benchmarks/results/ablation.json")
-NAMES = ("laptop14", "rest14", "mams", "aste-14lap", "aste-14res", "arts-laptop", "arts-rest")
-SETS = {name: datasets.POOL[name] for name in NAMES}
+SETS = {
+    **datasets.SEMEVAL14,
+    # Several aspects of different polarity in one sentence are where a tree should help most.
+    "mams": replace(datasets.POOL["mams"], train=(), dev=None),
+    **{name: datasets.POOL[name] for name in ("arts-laptop", "arts-rest")},
+}
 
 app = typer.Typer()
 
@@ -32,18 +39,19 @@ def convert() -> None:
 
 @app.command()
 def run(distance: str, seeds: list[int]) -> None:
-    """Train and score. A tree model is also scored in a pipeline without a parser."""
+    """Train, and score in int8. A tree model is also scored in a pipeline without a parser."""
     test = datasets.load_test(DATA, SETS)
     for seed in seeds:
+        if (WORK / f"{distance}_{seed}.json").exists():
+            continue
         overrides = {"system.seed": seed, "components.absa_polarity.model.head.distance": distance}
-        config = loop.load_config("default", overrides)
+        config = load_config("default", overrides)
         best = loop.fit(
             config, WORK / "train.spacy", WORK / "dev.spacy", WORK / f"{distance}-{seed}"
         )
-        hosts = {distance: load_host()}
-        if distance == "tree":
-            hosts["no-parser"] = spacy.blank("en")
-        for variant, nlp in hosts.items():
+        absa_pipes(best)[0].export()
+        hosts = {"no-parser": spacy.blank("en")} if distance == "tree" else {}
+        for variant, nlp in (hosts | {distance: load_host()}).items():
             nlp.add_pipe("absa_polarity", source=best)
             figures.report(figures.measure(nlp, test, DATA), WORK / f"{variant}_{seed}.json")
 

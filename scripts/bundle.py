@@ -1,36 +1,36 @@
 """The steps of `spacy project run bundle`. Each one skips what an earlier run finished."""
 
-import random
 import shutil
 from itertools import chain
 from pathlib import Path
 
 import spacy
 import typer
-from spacy.language import Language
-from spacy.tokens import DocBin
-from thinc.api import Config
+from spacy.training.initialize import init_nlp
 
-from spacy_absa.corpus.docs import gold_review, parse_reviews, save_docs
-from spacy_absa.corpus.examples import unlabelled_copy
+from spacy_absa.components.base import absa_pipes
+from spacy_absa.corpus.docs import parse_reviews, save_docs
 from spacy_absa.corpus.review import Review
 from spacy_absa.host import DEFAULT_HOST, load_host
 from spacy_absa.runtime.architectures import BUNDLED
 from spacy_absa.runtime.device import prefer_gpu
-from spacy_absa.training import loop
 from spacy_absa.training.augmentation import Augmenter
 from spacy_absa.training.calibration import calibrate
-from spacy_absa.training.evaluation import Evaluation, evaluate
+from spacy_absa.training.distillation.labelling import label_pool
+from spacy_absa.training.distillation.pool import Source, write_pool
+from spacy_absa.training.loop import fit
+from spacy_absa.training.settings import load_config
 
 from . import datasets, figures
 from .fetch import DATA
 
 WORK = Path("work/bundle")
-TRAIN, WIDER, DEV = (WORK / f"{name}.spacy" for name in ("train", "wider", "dev"))
+TRAIN, DEV, DEV_SAMPLE = (WORK / f"{name}.spacy" for name in ("train", "dev", "dev-sample"))
+ENCODER = "components.absa_polarity.model.encoder"
 # The only sets that teach the "mentions" scope, and the main ones for neutral, count double.
 DOUBLED = ("laptop14", "rest14", "aste-14lap", "aste-14res")
-VARIATIONS = 0.6
-STEPS = 2600
+# Augmented texts per labelled text, and per unlabelled sentence.
+VARIATIONS, UNLABELLED_VARIATIONS = 0.6, 0.1
 
 app = typer.Typer()
 
@@ -50,101 +50,92 @@ def corpora(processes: int = 1) -> None:
         n_variations = round(len(reviews) * weight(name) * VARIATIONS)
         train += [*reviews * weight(name), *Augmenter(reviews).sample(n_variations)]
     save_docs(parse_reviews(host, train, processes), TRAIN)
-    save_docs(parse_reviews(host, chain(*splits.dev.values()), processes), DEV)
+    dev = list(parse_reviews(host, chain(*splits.dev.values()), processes))
+    save_docs(dev[::16], DEV_SAMPLE)
+    save_docs(dev, DEV)
 
 
-def _fit(name: str, config: Config, corpus: Path, **schedule: float) -> None:
-    if not (WORK / name).exists():
-        config["training"].update(max_epochs=0, max_steps=STEPS, eval_frequency=STEPS // 2)
-        config["training"]["optimizer"]["learn_rate"].update(schedule)
-        fit_once(config, corpus, WORK / name)
-
-
-def fit_once(config: Config, corpus: Path, result: Path) -> None:
-    """Train resumably. The result's folder appears only when it is whole."""
-    run = result.with_name(f"run-{result.name}")
-    loop.fit(config, corpus, DEV, run, resumable=True).to_disk(run / "best")
-    (run / "best").rename(result)
+@app.command()
+def teacher(steps: int, encoder: str = "", name: str = "teacher") -> None:
+    """Train configs/accurate.cfg, and keep the last step. The dev sample only shows progress."""
+    if (WORK / name).exists():
+        return
+    overrides = {
+        "training.max_epochs": 0,
+        "training.max_steps": steps,
+        "training.eval_frequency": 250,
+        "training.batcher.size": 48,
+        "training.optimizer.learn_rate.initial_rate": 6e-5,
+        "training.optimizer.learn_rate.warmup_steps": steps // 16,
+        f"{ENCODER}.frozen_embeddings": True,
+    }
+    config = load_config("accurate", overrides | ({f"{ENCODER}.name": encoder} if encoder else {}))
+    run = WORK / f"run-{name}"
+    fit(config, TRAIN, DEV_SAMPLE, run, resumable=True, keep_last=True).to_disk(run / "last")
+    (run / "last").rename(WORK / name)
     shutil.rmtree(run)
 
 
 @app.command()
-def first() -> None:
-    """Train on the labelled sets, and stop with the learning rate at half its peak."""
-    frozen = {"components.absa_polarity.model.encoder.frozen_embeddings": True}
-    config = loop.load_config("default", frozen)
-    _fit("first", config, TRAIN, initial_rate=2e-4, warmup_steps=481, total_steps=4810)
+def pool(share: float, processes: int = 1) -> None:
+    """Parse the labelled sets, new variations of them and this share of the unlabelled reviews."""
+    splits = datasets.load(DATA, datasets.POOL)
+    sources = [
+        Source(reviews, VARIATIONS * weight(name) ** 2 / 2, weight(name))
+        for name, reviews in splits.train.items()
+    ]
+    for reviews in datasets.load_unlabelled(DATA, splits.held_out()):
+        sources.append(Source(reviews[: round(share * len(reviews))], UNLABELLED_VARIATIONS))
+    write_pool(sources, WORK / "pool", DEFAULT_HOST, processes)
 
 
 @app.command()
-def widen() -> None:
-    """Add model-labelled sentences from the unlabelled reviews to the training corpus."""
-    from . import model_labels
-
-    if WIDER.exists():
-        return
-    nlp = spacy.load(WORK / "first")
-    loop.absa_pipes(nlp)[0].export()
-    held_out = datasets.load(DATA, datasets.POOL).held_out()
-    domains = datasets.load_unlabelled(DATA, held_out)
-    texts = model_labels.short_sentences(review.text for review in chain(*domains))
-    random.Random(0).shuffle(texts)
-    reviews = list(model_labels.relabel(list(model_labels.with_one_aspect(nlp, texts))))
-    print(f"{len(reviews)} of {len(texts)} short sentences are model-labelled.")
-    reviews += Augmenter(reviews.copy()).sample(round(len(reviews) * VARIATIONS))
-    host = load_host()
-    labelled = DocBin().from_disk(TRAIN).get_docs(host.vocab)
-    save_docs(chain(labelled, parse_reviews(host, reviews)), WIDER)
+def label(processes: int = 1, batch_tokens: int = 1024) -> None:
+    """Have the teacher label the pool."""
+    untrained = WORK / "untrained"
+    if not (untrained / "absa_polarity").exists():
+        # The dev corpus is smaller, and shows the same labels and scopes.
+        config = load_config("default", {"paths.train": str(DEV), "paths.dev": str(DEV)})
+        init_nlp(config).to_disk(untrained)
+    label_pool(
+        WORK / "pool",
+        WORK / "labelled",
+        [WORK / "teacher"],
+        untrained,
+        batch_tokens=batch_tokens,
+        processes=processes,
+    )
 
 
 @app.command()
-def second() -> None:
-    """Go on from the first model, on the wider corpus."""
-    config = loop.load_config("default")
-    config["components"]["absa_polarity"] = {"source": str(WORK / "first")}
-    _fit("second", config, WIDER, initial_rate=1.1e-4, warmup_steps=50)
+def student(
+    epochs: float,
+    learn_rate: float = 4e-4,
+    layers: int | None = None,
+    feed_forward: int | None = None,
+    name: str = "student",
+) -> None:
+    """Train configs/default.cfg on the teacher's labels, at its own size or a smaller one."""
+    from spacy_absa.training.distillation.student import Schedule, train_student
 
-
-def on_dev(nlp: Language) -> Evaluation:
-    references = list(DocBin().from_disk(DEV).get_docs(nlp.vocab))
-    docs = [unlabelled_copy(reference) for reference in references]
-    for doc in docs:
-        doc.spans.clear()
-    return evaluate(nlp, list(filter(None, map(gold_review, references))), docs)
+    prefer_gpu()
+    nlp = spacy.load(WORK / "untrained")
+    schedule = Schedule(epochs, learn_rate, dropout=0, layers=layers, feed_forward=feed_forward)
+    train_student(absa_pipes(nlp)[0].shim, WORK / "labelled", schedule, WORK / f"{name}.step")
+    nlp.to_disk(WORK / name)
 
 
 @app.command()
-def finish(name: str) -> None:
-    """Calibrate the named model on dev, and write it in int8 as the bundled one."""
+def finish(name: str = "student") -> None:
+    """Calibrate the student on dev, and write it in int8 as the bundled model."""
     prefer_gpu()
     nlp = spacy.load(WORK / name)
-    shim = loop.absa_pipes(nlp)[0].shim
-    result = on_dev(nlp)
+    shim = absa_pipes(nlp)[0].shim
+    result = figures.on_corpus(nlp, DEV)
     print("temperature:", calibrate(shim, result.reviews, result.judged))
     nlp.to_disk(WORK / "float")
     shim.export(compact=True)
     BUNDLED.write_bytes(shim.to_bytes())
-
-
-@app.command()
-def score(
-    output: Path, only: list[str] | None = None, model: str = "", host: str = DEFAULT_HOST
-) -> None:
-    """Score the bundled model on the test sets, or a trained one on the best device there is."""
-    nlp = load_host(host)
-    if model:
-        prefer_gpu()
-    nlp.add_pipe("absa_polarity", source=spacy.load(model) if model else None)
-    sets = {name: datasets.POOL[name] for name in only or datasets.POOL}
-    figures.report(figures.measure(nlp, datasets.load_test(DATA, sets), DATA), output)
-
-
-@app.command()
-def dev() -> None:
-    """The bundled model on all dev sets together."""
-    nlp = spacy.blank("en")
-    nlp.add_pipe("absa_polarity")
-    figures.report({"dev": figures.summarise(on_dev(nlp))}, Path("benchmarks/results/dev.json"))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from spacy.language import Language
+from spacy.tokens import DocBin
 
+from spacy_absa.corpus.docs import gold_review
+from spacy_absa.corpus.examples import unlabelled_copy
 from spacy_absa.corpus.review import Review
 from spacy_absa.training.evaluation import Evaluation, evaluate
 
@@ -24,6 +27,15 @@ def summarise(result: Evaluation) -> dict[str, float]:
         if found.triplets.gold:
             figures["triplet_f1"] = found.triplets.f1
     return {name: round(100 * value, 1) for name, value in figures.items()}
+
+
+def on_corpus(nlp: Language, corpus: Path) -> Evaluation:
+    """Evaluate on Docs that are already parsed."""
+    references = list(DocBin().from_disk(corpus).get_docs(nlp.vocab))
+    docs = [unlabelled_copy(reference) for reference in references]
+    for doc in docs:
+        doc.spans.clear()
+    return evaluate(nlp, list(filter(None, map(gold_review, references))), docs)
 
 
 def arts_score(result: Evaluation, path: Path) -> float:

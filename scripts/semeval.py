@@ -9,6 +9,8 @@ import typer
 from spacy_absa.corpus.docs import parse_reviews, save_docs
 from spacy_absa.host import DEFAULT_HOST, load_host
 from spacy_absa.training import loop
+from spacy_absa.training.assembly import assemble
+from spacy_absa.training.settings import load_config
 
 from . import datasets, figures
 from .fetch import DATA
@@ -27,10 +29,8 @@ def convert() -> None:
 
 @app.command()
 def fit(config: str) -> None:
-    best = loop.fit(
-        loop.load_config(config), WORK / "train.spacy", WORK / "dev.spacy", WORK / "run"
-    )
-    loop.assemble(best, DEFAULT_HOST).to_disk(WORK / "model")
+    best = loop.fit(load_config(config), WORK / "train.spacy", WORK / "dev.spacy", WORK / "run")
+    assemble(best, DEFAULT_HOST).to_disk(WORK / "model")
 
 
 @app.command()

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import re
+import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
@@ -11,7 +12,7 @@ from datetime import datetime, time
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 from zipfile import BadZipFile
 
 from .errors import AbsaError
@@ -19,6 +20,7 @@ from .errors import AbsaError
 DEFAULT_ENCODING = "utf-8-sig"
 EXCEL_SUFFIXES = (".xlsx", ".xlsm")
 MAX_CELL_CHARS = 50_000_000
+MAX_LINE_CHARS = 250_000_000
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 200
@@ -73,12 +75,13 @@ def read_lines(path: Path, encoding: str = DEFAULT_ENCODING) -> Iterator[str]:
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rt", encoding=encoding, newline="") as file:
-            if first := file.readline().removeprefix("\ufeff"):
+            lines = _bounded_lines(file, path)
+            if first := next(lines, "").removeprefix("\ufeff"):
                 # UTF-16 without a byte-order mark decodes as UTF-8, with a NUL after each letter.
                 if first.count("\0") > len(first) / 4:
                     raise UnicodeError
                 yield first
-            yield from file
+            yield from lines
     except UnicodeError as error:
         raise AbsaError(
             f"{path} is not {encoding.removesuffix('-sig')} text. Save it as UTF-8, or name its "
@@ -86,8 +89,17 @@ def read_lines(path: Path, encoding: str = DEFAULT_ENCODING) -> Iterator[str]:
         ) from error
     except LookupError as error:
         raise AbsaError(f"--encoding {encoding} is unknown. Try cp1252 or utf-16.") from error
-    except EOFError as error:
-        raise AbsaError(f"{path} is cut short. Copy or download it again.") from error
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise AbsaError(f"{path} is cut short or damaged. Copy or download it again.") from error
+
+
+def _bounded_lines(file: TextIO, path: Path) -> Iterator[str]:
+    while line := file.readline(MAX_LINE_CHARS + 1):
+        if len(line) > MAX_LINE_CHARS:
+            raise AbsaError(
+                f"{path} has a line of over {MAX_LINE_CHARS:,} characters. Split it up."
+            )
+        yield line
 
 
 def column_key(name: str) -> str:
@@ -197,6 +209,11 @@ def _read_csv(path: Path, encoding: str, **dialect: Any) -> Iterator[_Cells]:
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise AbsaError(
+                f"{path}, line {line}: a cell of over {MAX_CELL_CHARS:,} characters. Look for a "
+                "quote that is never closed."
+            ) from error
         raise AbsaError(
             f"{path}, line {line}: a cell's quotes do not pair up ({error}). Put the whole cell "
             'in quotes and double those inside it: "a ""fine"" lens".'

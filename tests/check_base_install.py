@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from spacy_absa.errors import MissingExtraError
-from spacy_absa.training.loop import shipped_configs
+from spacy_absa.training.settings import shipped_configs
 
 assert find_spec("torch") is None
 assert {"default", "accurate", "asgcn"} <= set(shipped_configs())

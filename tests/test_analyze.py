@@ -12,7 +12,8 @@ from spacy_absa.analysis.analyzer import Analyzer, load_pipeline
 from spacy_absa.analysis.journal import Journal, open_journal
 from spacy_absa.analysis.matching import TopicMatcher
 from spacy_absa.analysis.rows import open_rows
-from spacy_absa.analysis.settings import MAX_REVIEW_CHARS, Settings
+from spacy_absa.analysis.settings import Settings
+from spacy_absa.corpus.review import MAX_REVIEW_CHARS
 from spacy_absa.errors import AbsaError
 
 from .saved_results import invoke, load, save, start

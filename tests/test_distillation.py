@@ -5,16 +5,17 @@ import spacy
 import torch
 
 from spacy_absa.errors import AbsaError
-from spacy_absa.nn.compression import simulate_int8
+from spacy_absa.nn.compression import ACTIVATION_LIMIT, outlier_losses
+from spacy_absa.nn.layers import kernel_alignment
 from spacy_absa.training.distillation import labelling, student
 from spacy_absa.training.distillation.launcher import distill
 from spacy_absa.training.distillation.pool import Source, write_pool
 
 from . import tiny
 from .tiny import REVIEWS, verdicts
+from .tiny_training import TEXTS
 
 NAMES = {"positive": "good", "negative": "bad", "neutral": "meh"}
-TEXTS = [review.text for review in REVIEWS]
 
 
 @pytest.fixture(scope="module")
@@ -78,10 +79,17 @@ def test_a_pipeline_without_our_component_cannot_teach(tmp_path):
         distill(TEXTS, [tmp_path / "blank"], tmp_path / "model")
 
 
-def test_simulated_int8_rounds_a_little_and_is_undone():
+def test_only_inputs_above_the_limit_count_as_outliers():
+    layer, x = torch.nn.Linear(4, 2), torch.ones(2, 3, 4)
+    x[0, 1, 2] = -ACTIVATION_LIMIT * torch.e
+    with outlier_losses(layer) as losses:
+        layer(x)
+    layer(x)
+    assert losses == [pytest.approx(0.5)]
+
+
+def test_kernel_alignment_ignores_rotation_scale_and_offset():
     torch.manual_seed(0)
-    layer, x = torch.nn.Linear(16, 8), torch.randn(2, 5, 16)
-    exact = layer(x)
-    with simulate_int8(layer):
-        assert 0 < (layer(x) - exact).abs().max() < 0.05
-    assert layer(x).equal(exact)
+    vectors, rotation = torch.randn(200, 8), torch.linalg.qr(torch.randn(8, 8)).Q
+    assert kernel_alignment(vectors, 3 * vectors @ rotation + 1) == pytest.approx(1, abs=1e-4)
+    assert kernel_alignment(vectors, torch.randn(200, 5)) < 0.1

@@ -11,16 +11,18 @@ import pytest
 import spacy
 from thinc.api import Adam
 
+from spacy_absa.components.base import absa_pipes
 from spacy_absa.corpus.docs import parse_reviews, save_docs
 from spacy_absa.corpus.examples import unlabelled_copy
 from spacy_absa.errors import AbsaError
 from spacy_absa.nn.heads import head_class
 from spacy_absa.training import loop
+from spacy_absa.training.settings import load_config, shipped_configs
 
 from . import tiny
 from .tiny import REVIEWS, verdicts
 
-CONFIGS = {n: path for n, path in loop.shipped_configs().items() if path.parent.name == "methods"}
+CONFIGS = {n: path for n, path in shipped_configs().items() if path.parent.name == "methods"}
 JUDGES = [name for name in CONFIGS if name != "rncrf"]
 EXPECTED = [[(r.text[a.start : a.end], a.polarity) for a in r.aspects] for r in REVIEWS]
 SMALL = {"hidden": 16, "width": 24, "dense": 16, "distance_width": 8, "dropout": 0.0}
@@ -67,7 +69,7 @@ class Workshop:
         self.trained = cache(self.train)
 
     def config(self, name, encoder=None, **settings):
-        config = loop.load_config(name)
+        config = load_config(name)
         (component,) = config["components"].values()
         model = component["model"]
         own = "static" if "vectors" in model["encoder"] else "transformer"
@@ -94,7 +96,7 @@ def shop(host, tiny_transformer, tmp_path_factory):
 
 
 def pipe_of(nlp):
-    return loop.absa_pipes(nlp)[0]
+    return absa_pipes(nlp)[0]
 
 
 def outcome(docs):
@@ -113,7 +115,7 @@ def assert_same(docs, other_docs):
 def test_every_head_but_the_default_has_a_config_that_shows_its_settings():
     files = Path(inspect.getfile(head_class("memnet"))).parent.glob("[a-z]*.py")
     for name in {file.stem for file in files} - {"tree_attention"}:
-        (component,) = loop.load_config(name)["components"].values()
+        (component,) = load_config(name)["components"].values()
         settings = set(list(inspect.signature(head_class(name)).parameters)[1:])
         assert set(component["model"]["head"]) - {"name"} == settings - {
             "relations",
@@ -184,7 +186,7 @@ def test_saves_reloads_and_matches_its_export(shop, name, tmp_path):
 
 @pytest.mark.parametrize("name", CONFIGS)
 def test_runs_on_the_other_encoders(shop, name):
-    (component,) = loop.load_config(name)["components"].values()
+    (component,) = load_config(name)["components"].values()
     other = "transformer" if "vectors" in component["model"]["encoder"] else "static"
     for encoder in (other, "tok2vec"):
         pipe, optimizer = pipe_of(shop.train(name, encoder, steps=0)), Adam(2e-3)

@@ -13,7 +13,7 @@ from spacy_absa.corpus.docs import parse_reviews, save_docs
 from spacy_absa.nn.head import Task
 from spacy_absa.nn.heads import head_class
 from spacy_absa.nn.settings import check_settings
-from spacy_absa.training import loop
+from spacy_absa.training.settings import shipped_configs
 
 from .tiny import REVIEWS, WORDS
 
@@ -35,7 +35,7 @@ def prepared(host, tmp_path, monkeypatch):
 
 
 def test_the_plan_measures_every_config_and_repeats_no_run():
-    shipped = {n for n, path in loop.shipped_configs().items() if path.parent.name == "methods"}
+    shipped = {n for n, path in shipped_configs().items() if path.parent.name == "methods"}
     assert {variant.config for variant in plan.MAIN} == shipped
     runs = plan.all_runs(all_seeds=True)
     assert len({json.dumps(run.identity) for run in runs}) == len(runs)
@@ -63,6 +63,7 @@ def test_a_rerun_trains_only_what_has_no_result(prepared):
     *kept, new = pool.read_results(path)
     assert kept == [run.identity for run in others]
     assert first.gave(new) and new["hardware"] and 0 <= new["test"]["accuracy"] <= 100
+    assert new["test"]["best_epoch_accuracy"] >= new["test"]["accuracy"]
 
 
 def test_a_table_has_means_gaps_collapses_and_holes():
@@ -73,8 +74,8 @@ def test_a_table_has_means_gaps_collapses_and_holes():
 
     page = "Before\n<!-- table: laptop14 -->\nstale\n<!-- end -->\nAfter"
     filled = tables.fill(page, [result(0, 70.0), result(1, 72.0)])
-    assert "| 71.0 ± 1.4 | 50.0 ± 0.0 | 72.1 (-1.1) | 2, 1 collapsed | 10 | 2,000 |" in filled
-    assert "| `ram` | word vectors | not run | not run | 74.5 | 0 |" in filled
+    assert "| 71.0 ± 1.4 | 50.0 ± 0.0 | 72.1 (-1.1) |  | 2, 1 collapsed | 10 | 2,000 |" in filled
+    assert "| `ram` | word vectors | not run | not run | 74.5 |  | 0 |" in filled
     assert "stale" not in filled and filled.endswith("<!-- end -->\nAfter")
 
 

@@ -7,7 +7,8 @@ import spacy
 
 import spacy_absa
 from spacy_absa.analysis.analyzer import Analyzer
-from spacy_absa.analysis.settings import MAX_REVIEW_CHARS, Settings
+from spacy_absa.analysis.settings import Settings
+from spacy_absa.corpus.review import MAX_REVIEW_CHARS
 from spacy_absa.errors import AbsaError
 
 TEXTS = [

@@ -182,3 +182,11 @@ def test_overlapping_windows_find_each_aspect_once(host, tmp_path):
     nlp = tiny.train(model, tiny.examples(host), rate=0.03)
     doc = nlp("the tea list was awful and the pump " * 150)
     assert [aspect.text for aspect in doc._.aspects] == ["tea list", "pump"] * 150
+
+
+def test_a_pretrained_encoder_has_dropout_from_the_first_step(tiny_transformer):
+    nlp = spacy.blank("en")
+    model = tiny.transformer_model(tiny_transformer)
+    shim = nlp.add_pipe("absa_polarity", config={"model": model}).shim
+    shim.prepare((), labels=["bad", "good"], scopes=["opinions"], opinions=False)
+    assert all(module.training for module in shim.torch_engine.network.modules())

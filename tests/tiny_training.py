@@ -11,6 +11,7 @@ from spacy_absa.training import api
 from .tiny import REVIEWS
 
 EXPECTED = [[(r.text[a.start : a.end], a.polarity) for a in r.aspects] for r in REVIEWS]
+TEXTS = [review.text for review in REVIEWS]
 COPIES = 40
 
 _ENCODER_NAME = {

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from spacy.language import Language
+from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Config
 
@@ -16,7 +17,9 @@ from spacy_absa.corpus.examples import unlabelled_copy
 from spacy_absa.corpus.review import Review
 from spacy_absa.corpus.scoring import score_opinion_terms
 from spacy_absa.features.targets import OPINION_LAYER
+from spacy_absa.components.base import absa_pipes
 from spacy_absa.training import loop
+from spacy_absa.training.settings import load_config
 from spacy_absa.training.evaluation import evaluate
 
 from .. import figures
@@ -25,6 +28,7 @@ from . import corpora, plan
 MINILM_RATE = 1.5e-4
 # For a config that was written for a transformer and runs on frozen word vectors.
 WORD_VECTOR_RATE = 2e-3
+_PEEKS = "scripts.peeks"
 
 
 def measure(run: plan.Run) -> dict[str, Any]:
@@ -33,23 +37,46 @@ def measure(run: plan.Run) -> dict[str, Any]:
     train, dev, test = (
         corpora.corpus_path(run.data, part, judged_only=given) for part in corpora.PARTS
     )
-    started, used = time.perf_counter(), time.process_time()
+    peeks = _Peeks(test)
+    if run.variant in plan.JUDGES and plan.reported(run.variant, run.data):
+        registry.callbacks.register(_PEEKS, func=lambda: peeks)
+        config["training"]["before_update"] = {"@callbacks": _PEEKS}
+    started = time.process_time()
     with TemporaryDirectory() as folder:
         nlp = loop.fit(config, train, dev, Path(folder), log=io.StringIO())
-    seconds, processor_seconds = time.perf_counter() - started, time.process_time() - used
+    seconds = time.process_time() - started - peeks.seconds
+    scores = _score(nlp, test)
+    if peeks.accuracies:
+        scores["best_epoch_accuracy"] = max(scores["accuracy"], *peeks.accuracies)
     return {
         **run.identity,
         "dev": _score(nlp, dev),
-        "test": _score(nlp, test),
+        "test": scores,
         "training_seconds": round(seconds, 1),
-        "processor_seconds": round(processor_seconds, 1),
         "sentences_per_second": _speed(nlp, test, given),
     }
 
 
+class _Peeks:
+    """Test accuracy between epochs. It chooses nothing: it shows what choosing on test adds."""
+
+    def __init__(self, test: Path) -> None:
+        self._reviews = _reviews(test)
+        self._docs = [unlabelled_copy(doc) for doc in corpora.read_docs(test, Vocab())]
+        self.accuracies: list[float] = []
+        self.seconds = 0.0
+
+    def __call__(self, nlp: Language, progress: dict[str, int]) -> None:
+        if progress["epoch"] > len(self.accuracies):
+            started = time.process_time()
+            result = evaluate(nlp, self._reviews, self._docs)
+            self.accuracies.append(figures.summarise(result)["accuracy"])
+            self.seconds += time.process_time() - started
+
+
 def configure(run: plan.Run) -> Config:
     variant = run.variant
-    config = loop.load_config(variant.config, {"system.seed": run.seed})
+    config = load_config(variant.config, {"system.seed": run.seed})
     (component,) = config["components"].values()
     model, schedule = component["model"], config["training"]["optimizer"]["learn_rate"]
     for name, value in variant.settings.items():
@@ -96,7 +123,7 @@ def _score(nlp: Language, path: Path) -> dict[str, Any]:
         scores["collapsed"] = len({a.polarity for own in result.judged for a in own}) == 1
     else:
         del scores["end_to_end_f1"]
-    if OPINION_LAYER in loop.absa_pipes(nlp)[0].shim.spec.tag_layers:
+    if OPINION_LAYER in absa_pipes(nlp)[0].shim.spec.tag_layers:
         terms = [[(s.start_char, s.end_char) for s in doc.spans[OPINION_LAYER]] for doc in docs]
         scores["opinion_f1"] = round(100 * score_opinion_terms(reviews, terms).f1, 1)
     return scores
@@ -105,5 +132,5 @@ def _score(nlp: Language, path: Path) -> dict[str, Any]:
 def _speed(nlp: Language, path: Path, given: bool) -> int:
     """In torch, on sentences that are already parsed."""
     docs = [unlabelled_copy(doc, given) for doc in corpora.read_docs(path, nlp.vocab)]
-    started = time.perf_counter()
-    return round(len(list(nlp.pipe(docs))) / (time.perf_counter() - started))
+    started = time.process_time()
+    return round(len(list(nlp.pipe(docs))) / (time.process_time() - started))

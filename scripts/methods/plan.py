@@ -21,6 +21,23 @@ TRANSFORMERS = {
 }
 # A setting with this value gets the list of terms that recur in the training data.
 FROM_TRAINING = "frequent"
+# Accuracy on Laptop, Restaurant and Twitter, as reported by each method's authors. DMMN-SDCM's is
+# the score of its authors' saved predictions, and LCFS-BERT's is reported by PyABSA.
+REPORTED: dict[str, tuple[float | None, ...]] = {
+    "td_lstm": (None, None, 70.8),
+    "tc_lstm": (None, None, 71.5),
+    "atae_lstm": (68.7, 77.2, None),
+    "ian": (72.1, 78.6, None),
+    "memnet": (72.4, 81.0, None),
+    "ram": (74.5, 80.2, 69.4),
+    "pban": (74.1, 81.2, None),
+    "mgan": (75.4, 81.3, 72.5),
+    "asgcn": (75.6, 80.8, 72.2),
+    "dmmn_sdcm": (77.6, 81.2, None),
+    "bert_spc": (79.0, 84.5, 73.6),
+    "lcf_bert": (80.3, 85.5, 76.6),
+    "lcfs_bert": (81.0, 86.4, None),
+}
 
 
 @dataclass(frozen=True)
@@ -51,6 +68,10 @@ class Run(NamedTuple):
 
     def gave(self, result: Mapping[str, Any]) -> bool:
         return self.identity.items() <= result.items()
+
+
+def reported(variant: Variant, data: str) -> float | None:
+    return dict(zip(WITH_TWITTER, REPORTED.get(variant.config, ()), strict=False)).get(data)
 
 
 def _ablations(config: str, encoder: str, *changes: Mapping[str, Any]) -> list[Variant]:

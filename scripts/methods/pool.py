@@ -51,7 +51,7 @@ def run_all(
     workers = []
     for number in range(processes + cpu_processes):
         on_cpu = number >= processes
-        arguments = (runs, taken, results, on_cpu and processes > 0, processes + cpu_processes)
+        arguments = (runs, taken, results, on_cpu and processes > 0)
         workers.append(context.Process(target=_work, args=arguments, daemon=True))
         # A child reads its environment as it imports torch, before any code of ours runs in it.
         with patch.dict(os.environ, _ONE_THREAD | (_NO_GPU if on_cpu else {})):
@@ -63,9 +63,7 @@ def run_all(
             worker.terminate()
 
 
-def _work(
-    runs: Sequence[plan.Run], taken: Any, results: Path, assists: bool, n_processes: int
-) -> None:
+def _work(runs: Sequence[plan.Run], taken: Any, results: Path, assists: bool) -> None:
     hardware = _start_torch()
     for index, run in enumerate(runs):
         # A CPU beside a GPU leaves it the runs that would take many minutes.
@@ -76,7 +74,7 @@ def _work(
                 continue
             taken[index] = True
         try:
-            result = measure(run) | {"hardware": hardware, "processes": n_processes}
+            result = measure(run) | {"hardware": hardware}
         except Exception:  # one failed run must not cost the others
             print(f"Failed: {run.identity}\n{traceback.format_exc()}", flush=True)
             continue

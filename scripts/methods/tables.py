@@ -20,27 +20,10 @@ SET_NAMES = {
     LEAKY: "Pooled restaurants as published, with test sentences in training",
     "tweets-fold1": "Tweets, fold 1",
 }
-# Accuracy on Laptop, Restaurant and Twitter, as reported by each method's authors. DMMN-SDCM's is
-# the score of its authors' saved predictions, and LCFS-BERT's is reported by PyABSA.
-REPORTED: dict[str, tuple[float | None, ...]] = {
-    "td_lstm": (None, None, 70.8),
-    "tc_lstm": (None, None, 71.5),
-    "atae_lstm": (68.7, 77.2, None),
-    "ian": (72.1, 78.6, None),
-    "memnet": (72.4, 81.0, None),
-    "ram": (74.5, 80.2, 69.4),
-    "pban": (74.1, 81.2, None),
-    "mgan": (75.4, 81.3, 72.5),
-    "asgcn": (75.6, 80.8, 72.2),
-    "dmmn_sdcm": (77.6, 81.2, None),
-    "bert_spc": (79.0, 84.5, 73.6),
-    "lcf_bert": (80.3, 85.5, 76.6),
-    "lcfs_bert": (81.0, 86.4, None),
-}
 # F1 on aspects and on opinion words, as reported by RNCRF's authors.
 REPORTED_RNCRF = {"laptop14": (78.4, 79.4), "rest14": (84.9, 84.1)}
 
-_COST = ["Training, s (shared)", "Sentences/s (shared)", "On"]
+_COST = ["Training, s", "Sentences/s", "On"]
 _SLOT = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -87,9 +70,7 @@ class Seeds:
         own = [r for r in own if r["hardware"] == own[0]["hardware"]]
         seconds = median(result["training_seconds"] for result in own)
         speed = median(result["sentences_per_second"] for result in own)
-        used = [r["processor_seconds"] for r in on_cpu if "processor_seconds" in r]
-        of_which = f" ({median(used):,.0f} CPU)" if used else ""
-        return [f"{seconds:,.0f}{of_which}", f"{speed:,.0f}", own[0]["hardware"]]
+        return [f"{seconds:,.0f}", f"{speed:,.0f}", own[0]["hardware"]]
 
 
 def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -102,11 +83,12 @@ def _polarity(results: Sequence[Result], data: str) -> str:
     for variant in plan.JUDGES:
         if data in variant.sets:
             seeds = Seeds(results, variant, data)
-            reported = dict(zip(plan.WITH_TWITTER, REPORTED.get(variant.config, ()), strict=False))
             scores = [seeds.score("accuracy"), seeds.score("macro_f1")]
-            scores += [seeds.against("accuracy", reported.get(data)), seeds.count()]
+            scores += [seeds.against("accuracy", plan.reported(variant, data))]
+            peeked = seeds.score("best_epoch_accuracy") if seeds.results else ""
+            scores += [peeked, seeds.count()]
             rows.append([f"`{variant.config}`", variant.encoder, *scores, *seeds.cost()])
-    columns = ["Config", "Encoder", "Accuracy", "Macro-F1", "Reported (gap)", "Seeds"]
+    columns = ["Config", "Encoder", "Accuracy", "Macro-F1", "Reported (gap)", "Best epoch", "Seeds"]
     return _table([*columns, *_COST], rows)
 
 

@@ -140,7 +140,7 @@ def embed(texts: Sequence[str]) -> np.ndarray:
             total, n_pieces = 0.0, 0
             for group in similar_lengths([len(window) for window in windows], CPU_BATCH):
                 batch = Batch([windows[index] for index in group], shim.pieces)
-                vectors = shim.engine.start(batch, None, 1).encode("sentence")
+                vectors = shim.engine.start(batch).encode("sentence")
                 real = vectors[batch["sentence_mask"] > 0]
                 total, n_pieces = total + real.sum(axis=0), n_pieces + len(real)
             means.append(total / n_pieces)

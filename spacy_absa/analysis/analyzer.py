@@ -12,12 +12,12 @@ from spacy.language import Language
 from ..components import records
 from ..components.base import AbsaPipe, absa_pipes
 from ..components.polarity import PolarityPipe
-from ..corpus.review import Aspect, CharRange, Review
+from ..corpus.review import MAX_REVIEW_CHARS, Aspect, CharRange, Review
 from ..errors import AbsaError
-from ..host import DEFAULT_HOST, PARSER, load_host
+from ..host import DEFAULT_HOST, PARSER, load_host, loading
 from .matching import TopicMatcher
 from .results import Result
-from .settings import MAX_REVIEW_CHARS, Settings
+from .settings import Settings
 from .terms import lemma
 from .topics import Topics
 
@@ -124,7 +124,8 @@ def _needed_parts(name: str) -> list[str]:
             f"{name} is not a pipeline. Give the folder that `spacy-absa train` wrote, or the "
             "name of an installed spaCy pipeline."
         )
-    parts = spacy.util.load_config(folder / "config.cfg")["components"]
+    with loading(name):
+        parts = spacy.util.load_config(folder / "config.cfg")["components"]
     # Entities or a ruler's spans can depend on any other part.
     if any(part.get("targets") or part.get("factory") == "span_ruler" for part in parts.values()):
         return list(parts)

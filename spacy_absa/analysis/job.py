@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
+from ..corpus.review import MAX_REVIEW_CHARS
 from ..errors import AbsaError
 from .journal import open_journal
 from .results import FLAT_COLUMNS, Result, as_flat_rows, as_records, flat_names
 from .rows import Row, Rows, as_text
-from .settings import MAX_REVIEW_CHARS, Settings
+from .settings import Settings
 from .summary import counted
 from .workers import analyse_texts, useful_processes
 from .writers import is_jsonl, write_rows

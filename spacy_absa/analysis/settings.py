@@ -9,8 +9,6 @@ from pathlib import Path
 
 from .topics import Topics
 
-MAX_REVIEW_CHARS = 100_000
-
 # `host.DEFAULT_HOST`, which cannot be imported without the time and memory that spaCy takes.
 _ENGLISH = "en_core_web_sm"
 NO_PARSER = (

@@ -23,3 +23,5 @@ def main() -> None:
         app(prog_name="spacy-absa")
     except (AbsaError, OSError) as error:
         sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: out of memory. Split the input, or use fewer processes.")

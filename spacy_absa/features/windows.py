@@ -64,6 +64,11 @@ class Window:
     def __len__(self) -> int:
         return self.end - self.start
 
+    @property
+    def n_pieces(self) -> int:
+        bounds = self.reading.bounds
+        return int(bounds[self.end - 1, 1] - bounds[self.start, 0])
+
     def clip(self, span: TokenRange) -> TokenRange:
         """The part of a Doc-level span inside this window, counted from the window's start."""
         return max(span[0], self.start) - self.start, min(span[1], self.end) - self.start

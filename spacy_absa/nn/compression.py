@@ -1,17 +1,13 @@
 """Making a BERT-style encoder cheaper while it trains."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear
 
-# The ranges of `runtime.export.quantise`: 7-bit signed weights, 8-bit unsigned activations.
-WEIGHT_LEVELS = 64
-ACTIVATION_LEVELS = 255
+ACTIVATION_LIMIT = 4.0
 
 
 def keep_layers(encoder: Any, count: int) -> None:
@@ -39,27 +35,20 @@ def narrow_feed_forward(encoder: Any, width: int, optimizer: torch.optim.Optimiz
 
 
 @contextmanager
-def simulate_int8(encoder: nn.Module, *, enabled: bool = True) -> Iterator[None]:
-    """Round each linear layer's weights and inputs as the exported graph will."""
-    layers = [m for m in encoder.modules() if isinstance(m, nn.Linear)] if enabled else []
-    for layer in layers:
-        layer.forward = partial(_rounded_linear, layer)  # type: ignore[method-assign]
-    try:
-        yield
-    finally:
+def outlier_losses(encoder: nn.Module) -> Iterator[list[Tensor]]:
+    """Collects, for each linear layer that runs, how far its input peaks above `ACTIVATION_LIMIT`.
+
+    int8 has one scale per sequence, so a few huge values, as BERT has on [CLS] and [SEP], leave
+    all the others with a handful of levels.
+    """
+    losses: list[Tensor] = []
+
+    def measure(_: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        peaks = inputs[0].flatten(1).abs().max(dim=1).values.float()
+        losses.append((peaks / ACTIVATION_LIMIT).clamp(min=1).log().mean())
+
+    layers = [module for module in encoder.modules() if isinstance(module, nn.Linear)]
+    with ExitStack() as hooks:
         for layer in layers:
-            del layer.forward
-
-
-def _rounded_linear(layer: nn.Linear, x: Tensor) -> Tensor:
-    """Weights have a scale per output; inputs [N, P, D] have one per sequence."""
-    weight_step = layer.weight.detach().abs().amax(1, keepdim=True) / WEIGHT_LEVELS
-    low, high = x.detach().flatten(1).float().aminmax(dim=1)
-    input_step = (high.clamp(min=0) - low.clamp(max=0))[:, None, None] / ACTIVATION_LEVELS
-    return linear(_round(x, input_step), _round(layer.weight, weight_step), layer.bias)
-
-
-def _round(values: Tensor, step: Tensor) -> Tensor:
-    """To a multiple of `step`. The gradient passes straight through."""
-    step = step.clamp(min=1e-12)
-    return values + ((values / step).round() * step - values).detach()
+            hooks.enter_context(layer.register_forward_pre_hook(measure))
+        yield losses

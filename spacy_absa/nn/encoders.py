@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from .unpadding import FIRST_POSITION, run_unpadded
+
 
 class Encoder(nn.Module):
     width: int
@@ -33,6 +35,9 @@ class TransformerEncoder(Encoder):
         self._has_types = getattr(transformer.config, "type_vocab_size", 1) > 1
 
     def forward(self, ids: Tensor, types: Tensor, mask: Tensor) -> Tensor:
+        can_unpad = self.training and self.transformer.config.model_type in FIRST_POSITION
+        if can_unpad and ids.is_cpu:
+            return run_unpadded(self.transformer, ids, types * self._has_types, mask)
         extra = {"token_type_ids": types} if self._has_types else {}
         return self.transformer(input_ids=ids, attention_mask=mask, **extra).last_hidden_state
 

@@ -25,6 +25,12 @@ def soft_cross_entropy(logits: Tensor, targets: Tensor) -> Tensor:
     return -(targets * logits.log_softmax(-1)).sum() / targets.sum().clamp(min=1)
 
 
+def kernel_alignment(a: Tensor, b: Tensor) -> Tensor:
+    """Linear CKA (Kornblith et al., 2019) of [N, D] and [N, E]: 1 if the rows lie alike."""
+    a, b = a - a.mean(0), b - b.mean(0)
+    return (a.T @ b).square().sum() / ((a.T @ a).norm() * (b.T @ b).norm()).clamp(min=1e-6)
+
+
 def masked_max(scores: Tensor, mask: Tensor) -> Tensor:
     """The maximum over the last axis, among the positions where `mask` is True."""
     return scores.masked_fill(~mask, -1e9).amax(-1)

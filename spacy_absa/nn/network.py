@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from .dropout import use_cheap_dropout
 from .encoders import Encoder
 from .head import Head
 from .inputs import Inputs
@@ -20,6 +21,9 @@ class Network(nn.Module):
         super().__init__()
         self.encoder = encoder.requires_grad_(not frozen_encoder)
         self.head = head
+        use_cheap_dropout(self)
+        # A pretrained encoder arrives in another mode than a new head.
+        self.train()
 
     @property
     def device(self) -> torch.device:
@@ -71,5 +75,7 @@ class _Tensors:
         if self._rows is not None:
             return self._rows[ids]
         precision = torch.autocast(self._device.type, torch.bfloat16, enabled=self._mixed)
-        with precision, sdpa_kernel(_ATTENTION_KERNELS):
+        # The fused kernel's backward pass is several times slower on a CPU than the plain one.
+        plain = self._encoder.training and self._device.type == "cpu"
+        with precision, sdpa_kernel(SDPBackend.MATH if plain else _ATTENTION_KERNELS):
             return self._encoder(ids, self.get(f"{view}_types"), self.get(f"{view}_mask")).float()

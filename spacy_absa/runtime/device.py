@@ -1,7 +1,9 @@
 """Where torch runs. Only the network moves to a GPU, so CuPy is not needed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from thinc.api import get_current_ops
 
@@ -41,3 +43,18 @@ def has_bfloat16(device: "torch.device") -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.cpu._is_avx512_bf16_supported()
+
+
+@contextmanager
+def fast_products() -> Iterator[None]:
+    """Let a CPU with bf16 use it inside float32 matrix products, which halves their time."""
+    import torch
+
+    library: Any = torch.backends.mkldnn
+    usual = library.fp32_precision
+    if has_bfloat16(torch.device("cpu")):
+        library.fp32_precision = "bf16"
+    try:
+        yield
+    finally:
+        library.fp32_precision = usual

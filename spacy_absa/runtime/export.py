@@ -109,12 +109,27 @@ def _fuse(graph: bytes, encoder: TransformerEncoder) -> bytes:
     options = FusionOptions("bert")
     # Fused embeddings could only be quantised together with their layer norm.
     options.enable_embed_layer_norm = False
+    options.enable_bias_skip_layer_norm = False
     n_heads = encoder.transformer.config.num_attention_heads
     model = onnx.load_from_string(graph)
     fused = optimize_by_fusion(model, "bert", n_heads, encoder.width, options)
+    _split_skip_norms(fused.model.graph)
     fused.topological_sort()
     fused.model.opset_import.append(onnx.helper.make_opsetid("com.microsoft", 1))
     return fused.model.SerializeToString()
+
+
+def _split_skip_norms(graph: onnx.GraphProto) -> None:
+    """Attention is found only beside a fused sum and norm, which on a CPU is several times slower
+    than its two parts."""
+    for node in [node for node in graph.node if node.op_type == "SkipLayerNormalization"]:
+        # A fourth output is the sum, for networks that read it again.
+        total = node.output[3] if len(node.output) > 3 else f"{node.name}_sum"
+        epsilon = onnx.helper.get_node_attr_value(node, "epsilon")
+        norm = ("LayerNormalization", [total, *node.input[2:]], node.output[:1], node.name)
+        graph.node.append(onnx.helper.make_node("Add", node.input[:2], [total], f"{node.name}_add"))
+        graph.node.append(onnx.helper.make_node(*norm, epsilon=epsilon))
+        graph.node.remove(node)
 
 
 def _trace(module: nn.Module, tensors: dict[str, Tensor]) -> bytes:

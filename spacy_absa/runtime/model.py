@@ -11,6 +11,7 @@ from thinc.api import Model
 from ..errors import AbsaError
 from ..features.targets import Gold, collate, make_lessons
 from ..features.windows import Reading, TokenRange, read_docs, similar_lengths
+from .device import fast_products
 from .inference import analyse
 from .shim import NetworkShim
 
@@ -116,9 +117,10 @@ def _begin_update(
     # Each part is backpropagated at once, so that long documents do not take more memory.
     for part in similar_lengths([len(lesson.window) for lesson in lessons], TOKENS_PER_PASS):
         batch, targets = collate([lessons[index] for index in sorted(part)], shim.pieces)
-        loss = engine.loss(batch.__getitem__, targets, leaf) * (len(part) / len(lessons))
-        if loss.requires_grad:
-            loss.backward()
+        with fast_products():
+            loss = engine.loss(batch.__getitem__, targets, leaf) * (len(part) / len(lessons))
+            if loss.requires_grad:
+                loss.backward()
         total += loss.item()
 
     def backprop(_: None) -> None:

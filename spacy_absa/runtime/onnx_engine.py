@@ -1,12 +1,12 @@
 """Running the exported graphs on ONNX Runtime."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 
 from ..features.batch import Batch, pad
 from ..features.pieces import Wrapped
 from .archive import ENCODER_GRAPH, GRAPHS, JUDGE_GRAPH, TAG_GRAPH
+
+_SLOWER_FUSIONS = ["SkipLayerNormFusion"]
 
 
 class Graph:
@@ -14,12 +14,14 @@ class Graph:
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
-        # A session without threads of its own survives a fork. Threads go across windows instead.
+        # A session without threads of its own survives a fork. Threads go across batches instead.
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         # Memory plans are kept per input shape, and shapes rarely repeat.
         options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            model, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSIONS
+        )
         self.inputs = [entry.name for entry in self._session.get_inputs()]
         self._outputs = [entry.name for entry in self._session.get_outputs()]
 
@@ -31,15 +33,13 @@ class OnnxEngine:
     def __init__(self, files: dict[str, bytes]) -> None:
         self.graphs = {name: Graph(files[name]) for name in GRAPHS if name in files}
 
-    def start(self, batch: Batch, rows: np.ndarray | None, threads: int) -> "OnnxPass":
-        return OnnxPass(self.graphs, batch, rows, threads)
+    def start(self, batch: Batch, rows: np.ndarray | None = None) -> "OnnxPass":
+        return OnnxPass(self.graphs, batch, rows)
 
 
 class OnnxPass:
-    def __init__(
-        self, graphs: dict[str, Graph], batch: Batch, rows: np.ndarray | None, threads: int
-    ) -> None:
-        self._graphs, self._batch, self._rows, self._threads = graphs, batch, rows, threads
+    def __init__(self, graphs: dict[str, Graph], batch: Batch, rows: np.ndarray | None) -> None:
+        self._graphs, self._batch, self._rows = graphs, batch, rows
         self._pieces: dict[str, np.ndarray] = {}
 
     def tag(self) -> np.ndarray:
@@ -59,12 +59,7 @@ class OnnxPass:
 
     def encode(self, view: str) -> np.ndarray:
         if view not in self._pieces:
-            sequences = [wrapped for wrapped, _ in self._batch.view(view)]
-            if self._threads > 1 and len(sequences) > 1:
-                with ThreadPoolExecutor(self._threads) as pool:
-                    vectors = list(pool.map(self._encode_one, sequences))
-            else:
-                vectors = [self._encode_one(sequence) for sequence in sequences]
+            vectors = [self._encode_one(sequence) for sequence, _ in self._batch.view(view)]
             self._pieces[view] = pad(vectors)
         return self._pieces[view]
 

@@ -22,6 +22,9 @@ def load_transformer(name: str) -> tuple[Encoder, dict[str, bytes]]:
         transformer = AutoModel.from_pretrained(name, dtype=torch.float32)
     except OSError as error:
         raise AbsaError(f"Cannot load the transformer {name!r}: {error}") from error
+    for weight in transformer.parameters():
+        # Weights that are mapped from the file can be misaligned, which slows every step.
+        weight.data = weight.data.clone()
     if isinstance(tokenizer.model, models.WordPiece):
         # WordPiece turns a whole word into [UNK] if an emoji touches it.
         symbols = pre_tokenizers.Split(Regex(r"[\p{So}\p{Sk}]"), "isolated")

@@ -11,8 +11,11 @@ from torch import Tensor
 
 from ..features.batch import Batch
 from ..nn.inputs import Inputs
+from ..nn.layers import kernel_alignment
 from ..nn.network import Network
 from .device import has_bfloat16
+
+LIKENESS_WEIGHT = 2.0
 
 if hasattr(os, "register_at_fork"):
     # A forked child hangs in the thread pool that it inherits, unless it stays on one thread.
@@ -26,7 +29,7 @@ class TorchEngine:
         self.mixed_precision_inference = False
         self.optimizer: torch.optim.Optimizer | None = None
 
-    def start(self, batch: Batch, rows: np.ndarray | None, threads: int) -> "TorchPass":
+    def start(self, batch: Batch, rows: np.ndarray | None = None) -> "TorchPass":
         if self.network.training:
             self.network.eval()
         mixed = self.mixed_precision_inference and has_bfloat16(self.network.device)
@@ -41,12 +44,17 @@ class TorchEngine:
     def loss(
         self, fetch: Callable[[str], Any], targets: Mapping[str, Any], rows: Tensor | None = None
     ) -> Tensor:
+        """The head's loss. A teacher's token vectors among the targets add one on the encoder."""
         if not self.network.training:
             self.network.train()
         device = self.network.device
         gold = {name: torch.as_tensor(t, device=device).float() for name, t in targets.items()}
         inputs = self.network.inputs(fetch, rows=rows, mixed_precision=has_bfloat16(device))
-        return self.network.head.loss(inputs, gold)
+        loss = self.network.head.loss(inputs, gold)
+        if "tokens" in gold:
+            own, taught = inputs.tokens[inputs.mask], gold["tokens"][inputs.mask]
+            loss = loss + LIKENESS_WEIGHT * (1 - kernel_alignment(own, taught))
+        return loss
 
     def step(self, settings: Optimizer, head_rate: float) -> None:
         """Apply the gradients with the torch optimizer that matches Thinc's current settings.
@@ -92,6 +100,10 @@ class TorchPass:
     @torch.no_grad()
     def encode(self, view: str) -> np.ndarray:
         return self._inputs[f"{view}_pieces"].cpu().numpy()
+
+    @torch.no_grad()
+    def tokens(self) -> np.ndarray:
+        return self._inputs.tokens.cpu().numpy()
 
     @torch.no_grad()
     def tag(self) -> np.ndarray:

@@ -25,14 +25,11 @@ from spacy.training.loop import (
 from spacy.util import registry, resolve_dot_names
 from thinc.api import Config, fix_random_seed
 
-from ..components.base import absa_pipes
 from ..errors import AbsaError, require
 from ..runtime.device import prefer_gpu
-from .assembly import ABSA_FACTORIES, assemble
+from .assembly import ABSA_FACTORIES
 from .checkpoints import Checkpoints, Progress
-from .settings import in_steps, load_config, shipped_configs
-
-__all__ = ["absa_pipes", "assemble", "fit", "load_config", "shipped_configs"]
+from .settings import in_steps
 
 
 class OtherRunError(AbsaError):

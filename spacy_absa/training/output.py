@@ -7,6 +7,7 @@ import spacy
 from spacy.language import Language
 
 from ..errors import AbsaError
+from ..host import loading
 
 _META = "meta.json"
 _UNFINISHED = "unfinished"
@@ -53,4 +54,5 @@ def load_pipeline(name: str | Path) -> Language:
         if work_folder(Path(name)).exists():
             raise AbsaError(f"The training of {name} has not finished. Run its command again.")
         raise AbsaError(f"{name} is neither a pipeline's folder nor an installed pipeline.")
-    return spacy.load(name)
+    with loading(name):
+        return spacy.load(name)

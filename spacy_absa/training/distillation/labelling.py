@@ -3,8 +3,9 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from safetensors.numpy import save_file
@@ -14,12 +15,12 @@ from spacy.vocab import Vocab
 from ...components.base import absa_pipes
 from ...corpus.docs import gold_review, token_gold
 from ...errors import AbsaError
-from ...features.batch import Batch
+from ...features.batch import Batch, pad
 from ...features.decoding import OUTSIDE, decode_bio
 from ...features.targets import Lesson, collate, make_lessons
-from ...features.windows import MAX_WINDOW, Reading, TokenRange, similar_lengths
+from ...features.windows import MAX_WINDOW, Reading, TokenRange, Window, similar_lengths
 from ...files import whole_file
-from ...runtime.device import prefer_gpu
+from ...runtime.device import fast_products, prefer_gpu
 from ...runtime.inference import softmax
 from ...runtime.shim import NetworkShim
 from ..output import load_pipeline
@@ -33,6 +34,14 @@ EXTRA_NOUN_CHANCE = 0.3
 LONG_WINDOW_CHANCE = 0.15
 _NOUN_RELATIONS = {"nsubj", "nsubjpass", "dobj", "obj", "pobj", "attr"}
 TARGET_PREFIX = "target:"
+SKETCH_WIDTH = 128
+
+
+class Taught(NamedTuple):
+    """Soft labels, and the teachers' token vectors cut down to [T, SKETCH_WIDTH]."""
+
+    lesson: Lesson
+    tokens: np.ndarray
 
 
 def open_teachers(paths: Sequence[Path]) -> list[NetworkShim]:
@@ -89,7 +98,7 @@ def _label_shard(
     chance = random.Random(shard.name)
     lessons: list[Lesson] = []
     # Each teacher has its own pieces, but reads the windows that the student will.
-    readings: list[list[Reading]] = []
+    windows: list[list[Window]] = []
     for doc in DocBin().from_disk(shard).get_docs(Vocab()):
         gold = token_gold(doc, gold_review(doc), spec.labels, spec.tag_layers[0])
         own = make_lessons(
@@ -100,33 +109,45 @@ def _label_shard(
             n_labels=len(spec.labels),
         )
         lessons += own
-        readings += [[Reading(doc, teacher.pieces) for teacher in teachers]] * len(own)
+        readings = [Reading(doc, teacher.pieces) for teacher in teachers]
+        windows += [[replace(x.window, reading=reading) for reading in readings] for x in own]
 
+    taught: list[Taught] = []
+    for group in similar_lengths([own[0].n_pieces for own in windows], batch_tokens):
+        batches = [
+            Batch([windows[i][t] for i in group], teacher.pieces)
+            for t, teacher in enumerate(teachers)
+        ]
+        with fast_products():
+            taught += _teach([lessons[i] for i in group], teachers, batches, chance)
+    with whole_file(output) as unfinished:
+        save_file(_student_batches(taught, student, batch_tokens), unfinished)
+
+
+def _student_batches(
+    taught: list[Taught], student: NetworkShim, batch_tokens: int
+) -> dict[str, np.ndarray]:
     arrays: dict[str, np.ndarray] = {}
     names = student.torch_engine.network.feature_names()
-    for number, group in enumerate(similar_lengths([len(x.window) for x in lessons], batch_tokens)):
-        batches = [
-            Batch([replace(lessons[i].window, reading=readings[i][t]) for i in group], one.pieces)
-            for t, one in enumerate(teachers)
-        ]
-        taught = _teach([lessons[i] for i in group], teachers, batches, chance)
-        batch, targets = collate(taught, student.pieces)
+    lengths = [one.lesson.window.n_pieces for one in taught]
+    for number, group in enumerate(similar_lengths(lengths, batch_tokens)):
+        batch, targets = collate([taught[i].lesson for i in group], student.pieces)
+        targets["tokens"] = pad([taught[i].tokens for i in group])
         if len(batch.aspects):
             arrays |= {f"{number}/{name}": np.ascontiguousarray(batch[name]) for name in names}
             for name, target in targets.items():
                 arrays[f"{number}/{TARGET_PREFIX}{name}"] = target.astype(np.float16)
-    with whole_file(output) as unfinished:
-        save_file(arrays, unfinished)
+    return arrays
 
 
 def _teach(
     lessons: list[Lesson], teachers: list[NetworkShim], batches: list[Batch], chance: random.Random
-) -> list[Lesson]:
-    runs = [t.torch_engine.start(b, None, 1) for t, b in zip(teachers, batches, strict=True)]
+) -> list[Taught]:
+    runs = [t.torch_engine.start(b) for t, b in zip(teachers, batches, strict=True)]
     tags = np.mean([softmax(run.tag()) for run in runs], axis=0)
     spans = _candidates(lessons, tags, batches[0], chance)
     if not any(spans):
-        return lessons
+        return []
     for batch in batches:
         batch.set_aspects(spans)
     verdicts = [run.judge() for run in runs]
@@ -135,8 +156,10 @@ def _teach(
     if linked := [softmax(logits) for _, logits in verdicts if logits is not None]:
         opinions = np.mean(linked, axis=0)
 
+    vectors = np.concatenate([run.tokens() for run in runs], axis=-1)
+    sketches = vectors @ _projection(vectors.shape[-1])
     taught, row = [], 0
-    for lesson, own_tags, own_spans in zip(lessons, tags, spans, strict=True):
+    for lesson, own_tags, own_spans, sketch in zip(lessons, tags, spans, sketches, strict=True):
         n_tokens, n_gold = len(lesson.window), len(lesson.spans)
         own_polarity = polarity[row : row + len(own_spans)]
         own_opinions = opinions[row : row + len(own_spans), :n_tokens].swapaxes(0, 1)
@@ -145,10 +168,15 @@ def _teach(
         if n_gold:
             _blend(own_polarity[:n_gold], lesson.polarity)
             _blend(own_opinions[:, :n_gold], lesson.opinions)
-        taught.append(
-            Lesson(lesson.window, own_spans, own_tags[:n_tokens], own_polarity, own_opinions)
-        )
+        soft = Lesson(lesson.window, own_spans, own_tags[:n_tokens], own_polarity, own_opinions)
+        taught.append(Taught(soft, sketch[:n_tokens]))
     return taught
+
+
+@cache
+def _projection(width: int) -> np.ndarray:
+    """Random directions keep the vectors' distances, which is all that the student copies."""
+    return np.random.default_rng(0).normal(0, width**-0.5, (width, SKETCH_WIDTH)).astype(np.float32)
 
 
 def _blend(soft: np.ndarray, gold: np.ndarray) -> None:

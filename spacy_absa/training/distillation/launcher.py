@@ -9,7 +9,7 @@ import spacy
 from spacy.language import Language
 
 from ...components.base import absa_pipes
-from ...corpus.review import Review
+from ...corpus.review import MAX_REVIEW_CHARS, Review
 from ...errors import AbsaError, require
 from ...host import DEFAULT_HOST
 from ..assembly import assemble
@@ -17,7 +17,6 @@ from ..output import check_output_folder, publish, work_folder
 
 # A CPU learns more per second from small batches, and a GPU from large ones.
 BATCH_TOKENS = {"cpu": 1024, "cuda": 4096}
-MAX_REVIEW_CHARS = 100_000
 
 
 def distill(

@@ -1,4 +1,4 @@
-"""The texts to distil on: reviews as they are, their sentences alone, and variations of both."""
+"""The texts to distil on: reviews, whole or sentence by sentence, and variations of them."""
 
 import math
 import zlib
@@ -45,15 +45,16 @@ def write_pool(sources: Sequence[Source], folder: Path, host: str, processes: in
 def _write_shard(host: str, path: Path, sources: Sequence[Source]) -> None:
     texts: list[Review] = []
     for source in sources:
-        texts += [*source.reviews] * source.repeats
         units = source.reviews
-        if not any(review.aspects or review.complete for review in units):
-            units = [
-                replace(review, text=sentence.group().strip())
-                for review in source.reviews
-                for sentence in sentences(review.text)
-            ]
-            texts += units[::2]
+        if any(review.aspects or review.complete for review in units):
+            texts += [*units] * source.repeats
+        else:
+            texts += [*units[::2], *_sentences(units[1::2])] * source.repeats
+            units = _sentences(units)
         augmenter = Augmenter(units, seed=zlib.crc32(path.name.encode()))
         texts += augmenter.sample(round(len(units) * source.variations))
     save_docs(parse_reviews(_cached_host(host), texts), path)
+
+
+def _sentences(reviews: Sequence[Review]) -> list[Review]:
+    return [replace(r, text=one.group().strip()) for r in reviews for one in sentences(r.text)]

@@ -13,7 +13,8 @@ from thinc.api import Adam
 
 from ...errors import AbsaError
 from ...files import whole_file
-from ...nn.compression import keep_layers, narrow_feed_forward, simulate_int8
+from ...nn.compression import keep_layers, narrow_feed_forward, outlier_losses
+from ...runtime.device import fast_products
 from ...runtime.shim import NetworkShim
 from .labelling import TARGET_PREFIX
 
@@ -21,7 +22,8 @@ CHECKPOINT_SECONDS = 120
 # Shares of the steps.
 WARM_UP = 0.04
 NARROW_AT = 0.25
-SIMULATE_INT8_FROM = 0.92
+
+OUTLIER_WEIGHT = 0.01
 
 
 @dataclass(frozen=True)
@@ -76,11 +78,12 @@ def train_student(
         shard, prefix = order[step]
         targets = {
             name: shard.get_tensor(f"{prefix}{TARGET_PREFIX}{name}")
-            for name in ("tags", "polarity", "opinions")
+            for name in ("tags", "polarity", "opinions", "tokens")
         }
         arrays = {name: shard.get_tensor(prefix + name) for name in engine.network.feature_names()}
-        with simulate_int8(engine.network.encoder, enabled=progress >= SIMULATE_INT8_FROM):
-            engine.loss(arrays.__getitem__, targets).backward()
+        with fast_products(), outlier_losses(engine.network.encoder) as outliers:
+            loss = engine.loss(arrays.__getitem__, targets)
+            (loss + OUTLIER_WEIGHT * torch.stack(outliers).sum()).backward()
         settings.learn_rate = schedule.learn_rate * min(progress / WARM_UP, 1 - progress)
         student.finish_update(settings)
         if schedule.feed_forward and step == int(NARROW_AT * n_steps):
