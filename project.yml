@@ -60,13 +60,13 @@ commands:
   - name: label-pool
     help: Have the teacher label the pooled sets and a share of the unlabelled reviews
     script:
-      - python -m scripts.bundle pool 0.5 --processes ${vars.processes}
+      - python -m scripts.bundle pool 0.3 --processes ${vars.processes}
       - python -m scripts.bundle label --processes ${vars.processes}
 
   - name: train-student
     help: Train the bundled model on those labels and write spacy_absa/bundled/en.zip
     script:
-      - python -m scripts.bundle student 2
+      - python -m scripts.bundle student 2 --feed-forward 768
       - python -m scripts.bundle finish
 
   - name: score-bundled

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -83,6 +84,23 @@ def adaptation(data: Path, folder: Path) -> Figures:
     }
 
 
+def glossary(reviews: list[Row], folder: Path) -> Figures:
+    """Each page defines the starting term and twenty others, with review text as the glosses."""
+    pairs, figures = folder / "pairs.csv", {}
+    pairs.write_text("domain,term,hypernym\nkitchen,whisk,tool\n", encoding="utf-8")
+    glosses = iter(escape(" ".join(row["text"].split()[:25])) for row in reviews)
+    for n in SIZES:
+        (pages := folder / f"pages{n}").mkdir()
+        for page in range(n):
+            entries = {"whisk": "A tool for beating eggs."}
+            entries |= {f"term {page} {i}": next(glosses) for i in range(20)}
+            items = "".join(f"<dt>{term}</dt><dd>{gloss}</dd>" for term, gloss in entries.items())
+            (pages / f"{page}.html").write_text(f"<h1>Glossary</h1><dl>{items}</dl>", "utf-8")
+        output = folder / f"entries{n}.csv"
+        figures[f"glossary {n} pages"] = measure("glossary", pairs, pages, "-o", output)
+    return figures
+
+
 def measure_all(data: Path) -> Figures:
     reviews = shuffled_reviews(data / "unlabelled")
     with TemporaryDirectory() as name:
@@ -92,4 +110,5 @@ def measure_all(data: Path) -> Figures:
             **spark(reviews),
             **labelled(data, folder),
             **adaptation(data, folder),
+            **glossary(reviews, folder),
         }

@@ -7,17 +7,20 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import spacy
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from scripts import datasets
 from spacy_absa.analysis.rows import open_rows
 from spacy_absa.corpus.readers import read_reviews
 from spacy_absa.host import DEFAULT_HOST, load_host
+from spacy_absa.runtime.device import prefer_gpu
 
 from .files import DATA
 
@@ -96,24 +99,37 @@ def costs(host: Language, texts: Sequence[str]) -> dict[str, float]:
     return {**ms, "share_of_host": ms["component"] / ms["host"]}
 
 
+def rate(run: Callable[[Any], Iterable[Doc]], texts: Sequence[Any]) -> float:
+    """Texts per second of wall time."""
+    return len(texts) / seconds(lambda: [doc._.aspects for doc in run(texts)], time.perf_counter)
+
+
 def throughput(sentences: Sequence[str]) -> dict[str, float]:
-    """Sentences per second of wall time, from raw text to aspects."""
-    lean, whole = with_component(load_host()), with_component(spacy.load(DEFAULT_HOST))
-    many = list(sentences) * 8
-
-    def rate(nlp: Language, texts: Sequence[str], repeats: int = REPEATS, **options: Any) -> float:
-        def run() -> object:
-            return [doc._.aspects for doc in nlp.pipe(texts, **options)]
-
-        return len(texts) / seconds(run, time.perf_counter, repeats)
-
-    return {
-        "parser_and_component": rate(lean, sentences),
-        "whole_host_and_component": rate(whole, sentences),
-        "no_parser": rate(with_component(spacy.blank("en")), sentences),
-        "parser_and_component_two_threads": rate(with_component(load_host(), threads=2), sentences),
-        "parser_and_component_two_processes": rate(lean, many, 1, n_process=2, batch_size=128),
+    """From raw text to aspects, on one thread."""
+    hosts = {
+        "parser_and_component": load_host(),
+        "whole_host_and_component": spacy.load(DEFAULT_HOST),
+        "no_parser": spacy.blank("en"),
     }
+    return {name: rate(with_component(host).pipe, sentences) for name, host in hosts.items()}
+
+
+def second_core(texts: Sequence[str]) -> dict[str, float]:
+    """The speed on two cores as a multiple of that on one."""
+    one, two = with_component(load_host()), with_component(load_host(), threads=2)
+    docs, alone = list(load_host().pipe(texts)), rate(one.pipe, texts)
+    pipes: list[Any] = [nlp.get_pipe("absa_polarity") for nlp in (one, two)]
+    processes = partial(one.pipe, n_process=2, batch_size=len(texts) // 4)
+    return {
+        "threads_component": rate(pipes[1].pipe, docs) / rate(pipes[0].pipe, docs),
+        "threads_with_parser": rate(two.pipe, texts) / alone,
+        "processes_with_parser": rate(processes, list(texts) * 4) / alone,
+    }
+
+
+def on_gpu(sentences: Sequence[str]) -> float | None:
+    """Sentences per second, with the parser on the CPU. Later models stay on the GPU."""
+    return rate(with_component(load_host()).pipe, sentences) if prefer_gpu() else None
 
 
 def long_documents(data: Path) -> dict[int, float]:
@@ -140,8 +156,12 @@ def measure(data: Path, base_python: str) -> dict[str, Any]:
     return {
         "cpu_ms_per_text": {name: costs(host, own) for name, own in texts.items()},
         "sentences_per_s": throughput(texts["sentences"]),
+        "second_core": {
+            name: second_core(texts[name]) for name in ("sentences", "product reviews")
+        },
         "document_cpu_s": long_documents(data),
         "start_up": {name: start_up(base_python, own) for name, own in texts.items()},
+        "gpu_sentences_per_s": on_gpu(texts["sentences"]),
     }
 
 

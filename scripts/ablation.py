@@ -26,6 +26,7 @@ SETS = {
     "mams": replace(datasets.POOL["mams"], train=(), dev=None),
     **{name: datasets.POOL[name] for name in ("arts-laptop", "arts-rest")},
 }
+EPOCHS = 3
 
 app = typer.Typer()
 
@@ -45,7 +46,7 @@ def run(distance: str, seeds: list[int]) -> None:
         if (WORK / f"{distance}_{seed}.json").exists():
             continue
         overrides = {"system.seed": seed, "components.absa_polarity.model.head.distance": distance}
-        config = load_config("default", overrides)
+        config = load_config("default", overrides | {"training.max_epochs": EPOCHS})
         best = loop.fit(
             config, WORK / "train.spacy", WORK / "dev.spacy", WORK / f"{distance}-{seed}"
         )

@@ -131,7 +131,7 @@ def finish(name: str = "student") -> None:
     prefer_gpu()
     nlp = spacy.load(WORK / name)
     shim = absa_pipes(nlp)[0].shim
-    result = figures.on_corpus(nlp, DEV)
+    result = figures.on_corpus(nlp, DEV, find=False)
     print("temperature:", calibrate(shim, result.reviews, result.judged))
     nlp.to_disk(WORK / "float")
     shim.export(compact=True)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from spacy.language import Language
@@ -29,13 +30,14 @@ def summarise(result: Evaluation) -> dict[str, float]:
     return {name: round(100 * value, 1) for name, value in figures.items()}
 
 
-def on_corpus(nlp: Language, corpus: Path) -> Evaluation:
-    """Evaluate on Docs that are already parsed."""
+def on_corpus(nlp: Language, corpus: Path, *, find: bool = True) -> Evaluation:
+    """Evaluate on Docs that are already parsed. Without `find`, only the gold spans are judged."""
     references = list(DocBin().from_disk(corpus).get_docs(nlp.vocab))
     docs = [unlabelled_copy(reference) for reference in references]
     for doc in docs:
         doc.spans.clear()
-    return evaluate(nlp, list(filter(None, map(gold_review, references))), docs)
+    reviews = filter(None, map(gold_review, references))
+    return evaluate(nlp, [replace(r, complete=find and r.complete) for r in reviews], docs)
 
 
 def arts_score(result: Evaluation, path: Path) -> float:

@@ -1,5 +1,6 @@
 """Scores of the bundled model, or of a trained one, on the public sets."""
 
+from enum import StrEnum
 from pathlib import Path
 
 import spacy
@@ -17,12 +18,24 @@ from .fetch import DATA
 app = typer.Typer()
 
 
-def _with_model(nlp: Language, model: str, int8: bool) -> Language:
-    if model and not int8:
-        prefer_gpu()
-    nlp.add_pipe("absa_polarity", source=spacy.load(model) if model else None)
-    if model and int8:
+class Precision(StrEnum):
+    """Of a trained model. The bundled one is in int8."""
+
+    FLOAT32 = "float32"
+    BF16 = "bf16"
+    INT8 = "int8"
+
+
+def _with_model(nlp: Language, model: str, precision: Precision) -> Language:
+    if not model:
+        nlp.add_pipe("absa_polarity")
+    elif precision == Precision.INT8:
+        nlp.add_pipe("absa_polarity", source=spacy.load(model))
         absa_pipes(nlp)[0].export()
+    else:
+        prefer_gpu()
+        nlp.add_pipe("absa_polarity", source=spacy.load(model))
+        absa_pipes(nlp)[0].shim.torch_engine.mixed_precision_inference = precision == Precision.BF16
     return nlp
 
 
@@ -31,19 +44,19 @@ def test(
     output: Path,
     only: list[str] | None = None,
     model: str = "",
-    int8: bool = False,
+    precision: Precision = Precision.FLOAT32,
     host: str = DEFAULT_HOST,
 ) -> None:
-    """Each test set apart. `--int8` exports a trained model first."""
-    nlp = _with_model(load_host(host), model, int8)
+    """Each test set apart."""
+    nlp = _with_model(load_host(host), model, precision)
     sets = {name: datasets.POOL[name] for name in only or datasets.POOL}
     figures.report(figures.measure(nlp, datasets.load_test(DATA, sets), DATA), output)
 
 
 @app.command()
-def dev(output: Path, model: str = "", int8: bool = False) -> None:
+def dev(output: Path, model: str = "", precision: Precision = Precision.FLOAT32) -> None:
     """All dev sets together."""
-    result = figures.on_corpus(_with_model(spacy.blank("en"), model, int8), DEV)
+    result = figures.on_corpus(_with_model(spacy.blank("en"), model, precision), DEV)
     figures.report({"dev": figures.summarise(result)}, output)
 
 

@@ -1,6 +1,9 @@
 """Windows, tree distances and decoding against plain reference computations."""
 
+from itertools import product
+
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import coo_array
@@ -9,7 +12,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_absa.features.batch import Batch
-from spacy_absa.features.decoding import decode_bio
+from spacy_absa.features.decoding import BEGIN, INSIDE, OUTSIDE, TOUCHING_PENALTY, decode_bio
 from spacy_absa.features.pieces import Pieces
 from spacy_absa.features.syntax import MAX_TREE_DISTANCE
 from spacy_absa.features.unmerging import unmerge
@@ -47,13 +50,29 @@ def test_windows_tile_the_doc_and_keep_a_margin(lengths, context):
         assert w.own_end == len(doc) or starts[w.own_end] or w.end - w.own_end >= MARGIN
 
 
-def test_decoding():
-    tags = np.array([[1, 2, 1, 0, 2, 2], [1, 0, 2, 0, 1, 1]])
-    mask = np.array([[True] * 6, [True] * 5 + [False]])
-    blank = np.zeros_like(mask)
-    blank[1, 1] = True
-    spans = decode_bio(np.eye(3)[tags], mask, blank)
-    assert spans == [(0, 0, 2), (0, 2, 3), (0, 4, 6), (1, 0, 3), (1, 4, 5)]
+@quick
+@given(st.lists(st.lists(st.integers(-9, 9), min_size=3, max_size=3), min_size=1, max_size=5))
+def test_decoding_finds_the_best_tags_that_make_sense(rows):
+    def total(tags):
+        pairs = list(zip((OUTSIDE, *tags), tags, strict=False))
+        touching = sum(before != OUTSIDE and tag == BEGIN for before, tag in pairs)
+        score = sum(row[tag] for row, tag in zip(rows, tags, strict=True))
+        return -np.inf if (OUTSIDE, INSIDE) in pairs else score - TOUCHING_PENALTY * touching
+
+    scores = np.array([[*rows, [0, 0, 99]]], dtype=np.float32)
+    mask = np.arange(len(rows) + 1)[None] < len(rows)
+    tags = [OUTSIDE] * len(rows)
+    for _, start, end in decode_bio(scores, mask, np.zeros_like(mask)):
+        tags[start:end] = [BEGIN] + [INSIDE] * (end - start - 1)
+    assert total(tags) == max(map(total, product(range(3), repeat=len(rows))))
+
+
+@pytest.mark.parametrize(
+    ("last", "spans"), [(INSIDE, [(0, 0, 3)]), (BEGIN, [(0, 0, 1), (0, 2, 3)])]
+)
+def test_a_span_can_cross_whitespace_but_is_not_joined_over_it(last, spans):
+    scores, blank = np.eye(3)[[[BEGIN, OUTSIDE, last]]], np.array([[False, True, False]])
+    assert decode_bio(scores, np.ones_like(blank), blank) == spans
 
 
 def test_unmerging_keeps_the_text_and_the_tree():

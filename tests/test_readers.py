@@ -264,3 +264,10 @@ def test_public_files(data_mirror, name, format, n_aspects):
     file = read_file(data_mirror / name)
     n_spans = sum(len({aspect.chars for aspect in review.aspects}) for review in file.reviews)
     assert (file.format, n_spans) == (format, n_aspects)
+
+
+def test_a_yes_or_no_task_of_prodigy_does_not_mark_every_aspect(tmp_path):
+    path = tmp_path / "labels.jsonl"
+    task = {"text": TEXT, "spans": spans()[:1], "answer": "accept"}
+    path.write_text(lines(task | {"_view_id": "ner"}, task | {"_view_id": "ner_manual"}))
+    assert [review.complete for review in read_reviews(path)] == [False, True]

@@ -12,15 +12,15 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Config
 
+from spacy_absa.components.base import absa_pipes
 from spacy_absa.corpus.docs import gold_review
 from spacy_absa.corpus.examples import unlabelled_copy
 from spacy_absa.corpus.review import Review
 from spacy_absa.corpus.scoring import score_opinion_terms
 from spacy_absa.features.targets import OPINION_LAYER
-from spacy_absa.components.base import absa_pipes
 from spacy_absa.training import loop
-from spacy_absa.training.settings import load_config
 from spacy_absa.training.evaluation import evaluate
+from spacy_absa.training.settings import load_config
 
 from .. import figures
 from . import corpora, plan

@@ -1,10 +1,14 @@
 """Prodigy's `db-out` JSON lines, with spans that are labelled by polarity."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..review import Aspect, Review
 from .source import Source, objects_in
 from .spans import checked_text, label, locate, make_review
+
+# These ask about one suggestion, and say nothing of the text's other aspects.
+_YES_OR_NO_VIEWS = ("ner", "spans")
 
 
 def recognises(source: Source) -> bool:
@@ -22,4 +26,5 @@ def read(source: Source) -> Iterator[Review]:
                 stated = span.get("start"), span.get("end"), span.get("text")
                 chars = locate(source, text, *stated, unit="code-points")
                 aspects.append(Aspect(*chars, label(span.get("label"))))
-            yield make_review(text, aspects)
+            complete = task.get("_view_id") not in _YES_OR_NO_VIEWS
+            yield replace(make_review(text, aspects), complete=complete)
