@@ -26,6 +26,8 @@ from spacy_absa.runtime.onnx_engine import Graph
 from .component import inputs, seconds, with_component
 from .files import DATA, save
 
+PRODUCTS = ["MatMul", "Attention"]
+
 Arrays = dict[str, np.ndarray]
 Engine = Callable[[Arrays], Any]
 
@@ -39,14 +41,20 @@ class Samples(quantization.CalibrationDataReader):
 
 
 def static_scales(graph: bytes, samples: list[Arrays], form: quantization.QuantFormat) -> bytes:
+    model = onnx.load_from_string(graph)
+    # Only tensors of a known type are calibrated, and ONNX cannot infer it after a fused operator.
+    products = [node for node in model.graph.node if node.op_type in PRODUCTS]
+    for name in {name for node in products for name in (node.input[0], node.output[0])}:
+        info = onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None)
+        model.graph.value_info.append(info)
     with TemporaryDirectory() as folder:
         path = Path(folder, ENCODER_GRAPH)
         quantization.quantize_static(
-            onnx.load_from_string(graph),
+            model,
             path,
             Samples(samples),
             quant_format=form,
-            op_types_to_quantize=["MatMul", "Attention"],
+            op_types_to_quantize=PRODUCTS,
             per_channel=True,
             reduce_range=True,
             activation_type=quantization.QuantType.QUInt8,

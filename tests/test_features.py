@@ -31,7 +31,7 @@ def test_tree_distance_is_the_shortest_path(data):
     batch = Batch([Window(reading, 0, 2, 0, 2), Window(reading, 0, n, 0, n)], Pieces())
     batch.set_aspects([[], [(start, start + 2)]])
     paths = shortest_path(
-        coo_array((np.ones(n), (range(n), heads)), (n, n)).tocsr(), directed=False
+        coo_array((np.ones(n), (range(n), heads)), (n, n)).toarray(), directed=False
     )
     expected = np.minimum(paths[start : start + 2].min(axis=0), MAX_TREE_DISTANCE)
     np.testing.assert_array_equal(batch["tree_distance"][0], expected)

@@ -45,7 +45,7 @@ class Settings:
 
 # Chosen on two domain pairs by benchmarks/propagation.py.
 DEFAULTS = {
-    "encoder": Settings(k=10, k_unlabelled=10, alpha=3, beta=0.2, gamma=0.9),
+    "encoder": Settings(k=10, k_unlabelled=50, alpha=3, beta=0.2, gamma=0.3),
     "sentiment-words": Settings(k=200, k_unlabelled=10, alpha=30, beta=25, gamma=0.7),
     "positive-words": Settings(k=10, k_unlabelled=50, alpha=30, beta=1, gamma=0.1),
     "positive-sentences": Settings(k=200, k_unlabelled=50, alpha=1, beta=5, gamma=0.7),
