@@ -9,6 +9,7 @@ from thinc.api import Adam
 
 from spacy_absa.corpus.review import Aspect, Review
 from spacy_absa.errors import AbsaError
+from spacy_absa.nn.encoders import build_encoder
 
 from . import tiny
 from .tiny import REVIEWS, verdicts
@@ -190,3 +191,16 @@ def test_a_pretrained_encoder_has_dropout_from_the_first_step(tiny_transformer):
     shim = nlp.add_pipe("absa_polarity", config={"model": model}).shim
     shim.prepare((), labels=["bad", "good"], scopes=["opinions"], opinions=False)
     assert all(module.training for module in shim.torch_engine.network.modules())
+
+
+@pytest.mark.parametrize("model_type", ["roberta", "albert", "modernbert"])
+def test_other_encoder_families_export(model_type, tiny_transformer):
+    nlp = spacy.blank("en")
+    model = tiny.transformer_model(tiny_transformer)
+    shim = nlp.add_pipe("absa_polarity", config={"model": model}).shim
+    shim.prepare((), labels=["bad", "good"], scopes=["opinions"], opinions=False)
+    network = shim.torch_engine.network
+    sizes = {"hidden_size": network.encoder.width, "num_hidden_layers": 2, "intermediate_size": 8}
+    config = {"model_type": model_type, "num_attention_heads": 2, **sizes}
+    network.encoder = build_encoder({"kind": "transformer", "config": config})
+    assert shim.export() and shim.is_exported
