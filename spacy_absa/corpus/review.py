@@ -12,7 +12,7 @@ ASPECT_TERMS = "aspect_terms"
 # What counts as an aspect: whatever an opinion is about, or every part or attribute named.
 SCOPES = ("opinions", "mentions")
 
-# For a review that is analysed or distilled on. The parser takes about 10 kB a character.
+# For a review that is analysed or distilled on. The parser takes several kB a character.
 MAX_REVIEW_CHARS = 100_000
 
 
