@@ -117,13 +117,14 @@ def throughput(sentences: Sequence[str]) -> dict[str, float]:
 def second_core(texts: Sequence[str]) -> dict[str, float]:
     """The speed on two cores as a multiple of that on one."""
     one, two = with_component(load_host()), with_component(load_host(), threads=2)
-    docs, alone = list(load_host().pipe(texts)), rate(one.pipe, texts)
+    docs, stream = list(load_host().pipe(texts)), list(texts) * 4
+    alone = rate(one.pipe, stream)
     pipes: list[Any] = [nlp.get_pipe("absa_polarity") for nlp in (one, two)]
     processes = partial(one.pipe, n_process=2, batch_size=len(texts) // 4)
     return {
         "threads_component": rate(pipes[1].pipe, docs) / rate(pipes[0].pipe, docs),
-        "threads_with_parser": rate(two.pipe, texts) / alone,
-        "processes_with_parser": rate(processes, list(texts) * 4) / alone,
+        "threads_with_parser": rate(two.pipe, stream) / alone,
+        "processes_with_parser": rate(processes, stream) / alone,
     }
 
 

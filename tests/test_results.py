@@ -1,6 +1,6 @@
 """What ends up on a Doc. Verdicts are checked over several wordings where the model decides."""
 
-from itertools import product
+from itertools import count, islice, product
 
 import pytest
 import spacy
@@ -194,6 +194,28 @@ def test_batch_mates_and_threads_change_nothing(host, blank):
             assert located(first) == located(second)
             for a, b in zip(first._.aspects, second._.aspects, strict=True):
                 assert a._.polarity_scores == pytest.approx(b._.polarity_scores, abs=1e-5)
+
+
+def test_threads_read_an_endless_stream_a_batch_ahead():
+    numbers = count()
+    texts = (f"Room {number} was lovely." for number in numbers)
+    docs = list(islice(pipeline(threads=2).pipe(texts, batch_size=8), 20))
+    assert [doc[1].text for doc in docs] == [str(number) for number in range(20)]
+    assert all("aspects" in doc.spans for doc in docs)
+    assert next(numbers) <= 20 + 2 * 8
+
+
+def test_an_error_in_a_thread_goes_to_the_pipelines_handler():
+    nlp = pipeline(threads=2, targets="mine")
+    docs = [nlp.make_doc(text) for text in ("Good tea", "No group", "Bad tea")]
+    for doc in docs[::2]:
+        doc.spans["mine"] = [doc[1:]]
+    with pytest.raises(AbsaError, match="mine"):
+        list(nlp.pipe(docs, batch_size=1))
+    failed = []
+    nlp.set_error_handler(lambda name, pipe, own, error: failed.extend(own))
+    assert list(nlp.pipe(docs, batch_size=1)) == docs[::2]
+    assert failed == [docs[1]]
 
 
 def test_wrong_language(blank):

@@ -4,13 +4,14 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ..errors import AbsaError
+from ..lookahead import submit_ahead
 from .results import Result
 from .settings import Settings
 
@@ -62,19 +63,14 @@ def analyse_texts(
     texts: Iterable[str], settings: Settings, processes: int = 1
 ) -> Generator[list[Result], None, None]:
     """One result per text, a batch at a time."""
-    fingerprint = settings.fingerprint()
+    job = partial(_analyse, settings, settings.fingerprint())
     if processes == 1:
-        yield from (_analyse(batch, settings, fingerprint) for batch in batches(texts))
+        yield from map(job, batches(texts))
         return
     pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start_worker)
-    pending: deque[Future[list[Result]]] = deque()
     try:
-        for batch in batches(texts):
-            pending.append(pool.submit(_analyse, batch, settings, fingerprint))
-            if len(pending) > 3 * processes:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        for _, results in submit_ahead(pool, job, batches(texts), 3 * processes):
+            yield results.result()
     except BrokenProcessPool as error:
         raise AbsaError(
             "A worker process died, most likely for lack of memory. Run again with fewer processes."
@@ -83,7 +79,7 @@ def analyse_texts(
         pool.shutdown(cancel_futures=True)
 
 
-def _analyse(texts: list[str], settings: Settings, fingerprint: str) -> list[Result]:
+def _analyse(settings: Settings, fingerprint: str, texts: list[str]) -> list[Result]:
     return shared_analyzer(settings, fingerprint)(texts)
 
 

@@ -1,6 +1,7 @@
 """What the two pipes share: the model, training, scoring and saving."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Self
 
@@ -8,6 +9,7 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
+from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
@@ -15,11 +17,15 @@ from ..corpus.docs import gold_review, token_gold
 from ..corpus.review import SCOPES, Aspect, CharRange
 from ..errors import AbsaError
 from ..features.windows import TokenRange
+from ..lookahead import submit_ahead
 from ..runtime.archive import damaged
 from ..runtime.inference import Analysis, Finding
 from ..runtime.model import Exercise, Query, shim_of
 from ..runtime.shim import NetworkShim
 from .records import register_extensions
+
+# Docs that a thread takes at a time: few enough that no thread is left to finish alone.
+THREAD_SHARE = 32
 
 
 class AbsaPipe(TrainablePipe):
@@ -83,7 +89,23 @@ class AbsaPipe(TrainablePipe):
             )
         if docs:
             self._check_language(docs[0].lang_)
-        return self.model.predict(Query(docs, given, scope, self.threads))
+        return self.model.predict(Query(docs, given, scope))
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """With several threads, these analyse one batch while the host prepares the next."""
+        if self.threads == 1:
+            yield from super().pipe(stream, batch_size=batch_size)
+            return
+        share = max(min(THREAD_SHARE, batch_size // self.threads), 1)
+        ahead = max(batch_size // share, self.threads)
+        with ThreadPoolExecutor(self.threads) as pool:
+            for docs, analyses in submit_ahead(pool, self.predict, minibatch(stream, share), ahead):
+                try:
+                    self.set_annotations(docs, analyses.result())
+                except Exception as error:
+                    self.get_error_handler()(self.name, self, docs, error)
+                else:
+                    yield from docs
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None

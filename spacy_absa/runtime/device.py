@@ -46,15 +46,21 @@ def has_bfloat16(device: "torch.device") -> bool:
 
 
 @contextmanager
-def fast_products() -> Iterator[None]:
-    """Let a CPU with bf16 use it inside float32 matrix products, which halves their time."""
+def fast_arithmetic() -> Iterator[None]:
+    """Trade precision that training and labelling do not need for speed on a CPU.
+
+    bf16 inside float32 matrix products halves their time. Weights that L2 draws to zero become
+    denormal, on which a CPU is many times slower.
+    """
     import torch
 
     library: Any = torch.backends.mkldnn
     usual = library.fp32_precision
     if has_bfloat16(torch.device("cpu")):
         library.fp32_precision = "bf16"
+    torch.set_flush_denormal(True)
     try:
         yield
     finally:
+        torch.set_flush_denormal(False)
         library.fp32_precision = usual

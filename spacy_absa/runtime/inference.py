@@ -1,7 +1,6 @@
 """Finding and judging the aspects of many Docs with one encoder pass per window."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -13,7 +12,6 @@ from ..features.targets import OPINION_LAYER
 from ..features.unmerging import Unmerged, unmerge
 from ..features.windows import Reading, TokenRange, Window, cut, owners, similar_lengths
 from .archive import Spec
-from .onnx_engine import OnnxEngine
 from .shim import NetworkShim
 
 # Padded tokens per batch: on a CPU, few enough for the arrays to stay in the cache.
@@ -60,7 +58,6 @@ def analyse(
     *,
     scope: str | None,
     rows: np.ndarray | None = None,
-    threads: int = 1,
 ) -> list[Analysis]:
     """Judge each Doc's `given` spans or, where that is None, the aspects found in `scope`."""
     spec, engine = shim.spec, shim.engine
@@ -76,20 +73,11 @@ def analyse(
             spans = spans and [words.to_words(span) for span in spans]
         jobs += _jobs(reading, spans, result, spec.context)
 
-    def run_batch(group: list[int]) -> None:
+    lengths = [len(job.window) for job in jobs]
+    for group in similar_lengths(lengths, CPU_BATCH if shim.device == "cpu" else GPU_BATCH):
         members = [jobs[index] for index in group]
         batch = Batch([job.window for job in members], shim.pieces)
         _run(engine.start(batch, rows), batch, members, spec, scope)
-
-    lengths = [len(job.window) for job in jobs]
-    # PyTorch has threads of its own.
-    if threads > 1 and len(jobs) > 1 and isinstance(engine, OnnxEngine):
-        budget = min(CPU_BATCH, sum(lengths) // threads)
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(run_batch, similar_lengths(lengths, budget)))
-    else:
-        for group in similar_lengths(lengths, CPU_BATCH if shim.device == "cpu" else GPU_BATCH):
-            run_batch(group)
     for result, words in unmerged:
         _to_tokens(result, words)
     for result, spans in zip(results, given, strict=True):

@@ -11,7 +11,7 @@ from thinc.api import Model
 from ..errors import AbsaError
 from ..features.targets import Gold, collate, make_lessons
 from ..features.windows import Reading, TokenRange, read_docs, similar_lengths
-from .device import fast_products
+from .device import fast_arithmetic
 from .inference import analyse
 from .shim import NetworkShim
 
@@ -26,7 +26,6 @@ class Query:
     docs: Sequence[Doc]
     given: Sequence[list[TokenRange] | None]
     scope: str | None
-    threads: int = 1
 
 
 @dataclass
@@ -63,10 +62,7 @@ def _forward(model: Model, request: Query | Exercise, is_train: bool) -> tuple[A
         )
     rows, backprop_rows = _run_tok2vec(model, request.docs, is_train)
     if isinstance(request, Query):
-        results = analyse(
-            shim, readings, request.given, scope=request.scope, rows=rows, threads=request.threads
-        )
-        return results, _nothing
+        return analyse(shim, readings, request.given, scope=request.scope, rows=rows), _nothing
     return _begin_update(model, readings, request.gold, rows, backprop_rows)
 
 
@@ -117,7 +113,7 @@ def _begin_update(
     # Each part is backpropagated at once, so that long documents do not take more memory.
     for part in similar_lengths([len(lesson.window) for lesson in lessons], TOKENS_PER_PASS):
         batch, targets = collate([lessons[index] for index in sorted(part)], shim.pieces)
-        with fast_products():
+        with fast_arithmetic():
             loss = engine.loss(batch.__getitem__, targets, leaf) * (len(part) / len(lessons))
             if loss.requires_grad:
                 loss.backward()

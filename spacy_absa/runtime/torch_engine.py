@@ -13,7 +13,7 @@ from ..features.batch import Batch
 from ..nn.inputs import Inputs
 from ..nn.layers import kernel_alignment
 from ..nn.network import Network
-from .device import has_bfloat16
+from .device import fast_arithmetic, has_bfloat16
 
 LIKENESS_WEIGHT = 2.0
 
@@ -56,6 +56,7 @@ class TorchEngine:
             loss = loss + LIKENESS_WEIGHT * (1 - kernel_alignment(own, taught))
         return loss
 
+    @fast_arithmetic()
     def step(self, settings: Optimizer, head_rate: float) -> None:
         """Apply the gradients with the torch optimizer that matches Thinc's current settings.
 

@@ -20,7 +20,7 @@ from ...features.decoding import OUTSIDE, decode_bio
 from ...features.targets import Lesson, collate, make_lessons
 from ...features.windows import MAX_WINDOW, Reading, TokenRange, Window, similar_lengths
 from ...files import whole_file
-from ...runtime.device import fast_products, prefer_gpu
+from ...runtime.device import fast_arithmetic, prefer_gpu
 from ...runtime.inference import softmax
 from ...runtime.shim import NetworkShim
 from ..output import load_pipeline
@@ -118,7 +118,7 @@ def _label_shard(
             Batch([windows[i][t] for i in group], teacher.pieces)
             for t, teacher in enumerate(teachers)
         ]
-        with fast_products():
+        with fast_arithmetic():
             taught += _teach([lessons[i] for i in group], teachers, batches, chance)
     with whole_file(output) as unfinished:
         save_file(_student_batches(taught, student, batch_tokens), unfinished)

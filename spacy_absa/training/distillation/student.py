@@ -14,7 +14,7 @@ from thinc.api import Adam
 from ...errors import AbsaError
 from ...files import whole_file
 from ...nn.compression import keep_layers, narrow_feed_forward, outlier_losses
-from ...runtime.device import fast_products
+from ...runtime.device import fast_arithmetic
 from ...runtime.shim import NetworkShim
 from .labelling import TARGET_PREFIX
 
@@ -81,7 +81,7 @@ def train_student(
             for name in ("tags", "polarity", "opinions", "tokens")
         }
         arrays = {name: shard.get_tensor(prefix + name) for name in engine.network.feature_names()}
-        with fast_products(), outlier_losses(engine.network.encoder) as outliers:
+        with fast_arithmetic(), outlier_losses(engine.network.encoder) as outliers:
             loss = engine.loss(arrays.__getitem__, targets)
             (loss + OUTLIER_WEIGHT * torch.stack(outliers).sum()).backward()
         settings.learn_rate = schedule.learn_rate * min(progress / WARM_UP, 1 - progress)

@@ -1,0 +1,22 @@
+"""Keeping a pool busy on a stream, in order and in flat memory."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+
+def submit_ahead(
+    pool: Executor, job: Callable[[Item], Outcome], items: Iterable[Item], ahead: int
+) -> Iterator[tuple[Item, Future[Outcome]]]:
+    """Each item with its job, once the jobs of `ahead` later items are in the pool too."""
+    pending: deque[tuple[Item, Future[Outcome]]] = deque()
+    for item in items:
+        pending.append((item, pool.submit(job, item)))
+        if len(pending) > ahead:
+            yield pending.popleft()
+    while pending:
+        yield pending.popleft()
