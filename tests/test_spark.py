@@ -67,6 +67,22 @@ def test_a_model_folder_is_sent_to_the_workers(reviews, tmp_path):
     assert collected(frame) == expected and expected[0][0]["topic"] == "power"
 
 
+def test_a_query_on_the_aspects_runs_the_model_once(reviews, capsys):
+    judged = spacy_absa.add_aspects(reviews, "review.body")
+    for query in (judged.selectExpr("id", "inline(aspects)"), judged.filter("size(aspects) > 0")):
+        query.explain()
+        assert capsys.readouterr().out.count("ArrowEvalPython") == 1
+
+
+def test_without_a_context_a_folder_is_refused_with_the_way_out(reviews, tmp_path, monkeypatch):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("absa_polarity")
+    nlp.to_disk(tmp_path)
+    monkeypatch.delattr(type(reviews.sparkSession), "sparkContext")
+    with pytest.raises(AbsaError, match="Spark Connect.*spacy package"):
+        spacy_absa.add_aspects(reviews, "review.body", model=tmp_path)
+
+
 def test_mistakes_fail_on_the_driver(reviews):
     with pytest.raises(AbsaError, match="one of: 'id', 'review.body'"):
         spacy_absa.add_aspects(reviews)

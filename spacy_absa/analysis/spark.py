@@ -54,6 +54,11 @@ def add_aspects(
     shared_analyzer(settings, fingerprint)(["A test."])
     archive = None
     if model and Path(model).is_dir():
+        if not hasattr(frame.sparkSession, "sparkContext"):
+            raise AbsaError(
+                f"Spark Connect cannot send the folder {model} to the workers. Pack it with "
+                "`spacy package`, install it there, and give its name as the model."
+            )
         archive = _ship(Path(model), fingerprint, frame.sparkSession.sparkContext)
 
     def analyse(columns: Iterator[pd.Series]) -> Iterator[pd.Series]:
@@ -67,7 +72,8 @@ def add_aspects(
 
     quoted = "`" + text_column.replace("`", "``") + "`"
     udf = pandas_udf(analyse, ASPECTS_TYPE)  # type: ignore[call-overload]
-    return frame.withColumn(output_column, udf(col(quoted).cast("string")))
+    # Spark copies a deterministic function into filters on its result, and so runs it twice.
+    return frame.withColumn(output_column, udf.asNondeterministic()(col(quoted).cast("string")))
 
 
 def _ship(folder: Path, fingerprint: str, context: "SparkContext") -> str:
