@@ -9,11 +9,11 @@ the best new terms as the next queries.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import islice, takewhile
 from typing import NamedTuple
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..errors import AbsaError
 from ..host import DEFAULT_HOST, load_host
@@ -161,28 +161,35 @@ def term_topics(glossaries: Mapping[str, Sequence[Entry]]) -> dict[str, list[str
 class _GlossReader:
     def __init__(self, nlp: Language) -> None:
         self._nlp = nlp
-        self.hypernym = cache(self._hypernym)
+        self._hypernyms: dict[Definition, str] = {}
 
     def content_words(self, texts: Iterable[str]) -> list[str]:
         stop_words = self._nlp.Defaults.stop_words
         return [w for text in texts for w in words(text) if w not in stop_words and not w.isdigit()]
 
-    def _hypernym(self, definition: Definition) -> str:
-        """The head of the first noun term that is not the defined one.
+    def hypernyms(self, wanted: Sequence[Definition]) -> list[str]:
+        new = [definition for definition in wanted if definition not in self._hypernyms]
+        docs = self._nlp.pipe(definition.gloss[:HYPERNYM_REACH] for definition in new)
+        for definition, doc in zip(new, docs, strict=True):
+            self._hypernyms[definition] = _hypernym(definition.term, doc)
+        return [self._hypernyms[definition] for definition in wanted]
 
-        Without a tagger it is the first content word.
-        """
-        own = set(words(definition.term))
-        doc = self._nlp(definition.gloss[:HYPERNYM_REACH])
-        for token in doc:
-            if not token.is_alpha or token.is_stop or token.lower_ in own:
-                continue
-            if not token.pos_:
-                return token.lower_
-            if token.pos_ == "NOUN":
-                *_, head = takewhile(lambda word: word.pos_ == "NOUN", doc[token.i :])
-                return head.lower_ if head.is_alpha and head.lower_ not in own else token.lower_
-        return ""
+
+def _hypernym(term: str, gloss: Doc) -> str:
+    """The head of the first noun term that is not the defined one.
+
+    Without a tagger it is the first content word.
+    """
+    own = set(words(term))
+    for token in gloss:
+        if not token.is_alpha or token.is_stop or token.lower_ in own:
+            continue
+        if not token.pos_:
+            return token.lower_
+        if token.pos_ == "NOUN":
+            *_, head = takewhile(lambda word: word.pos_ == "NOUN", gloss[token.i :])
+            return head.lower_ if head.is_alpha and head.lower_ not in own else token.lower_
+    return ""
 
 
 def _fit(domains: list[_Domain], other_pages: list[Page], reader: _GlossReader) -> TopicModel:
@@ -210,12 +217,15 @@ def _ranked(
     reader: _GlossReader,
 ) -> list[Entry]:
     """One entry for each term: the first that was harvested."""
-    entries: dict[str, Entry] = {}
+    firsts: dict[str, tuple[Definition, float]] = {}
     for definition, score in scored:
-        if (key := definition.term.casefold()) not in entries:
-            hypernym = reader.hypernym(definition)
-            entries[key] = Entry(*definition, hypernym, score, origins[definition].page)
-    return sorted(entries.values(), key=lambda entry: -entry.score)
+        firsts.setdefault(definition.term.casefold(), (definition, score))
+    hypernyms = reader.hypernyms([definition for definition, _ in firsts.values()])
+    entries = [
+        Entry(*definition, hypernym, score, origins[definition].page)
+        for (definition, score), hypernym in zip(firsts.values(), hypernyms, strict=True)
+    ]
+    return sorted(entries, key=lambda entry: -entry.score)
 
 
 def _check(pairs: Mapping[str, Sequence[Pair]]) -> None:
