@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from spacy.language import Language
@@ -36,8 +35,7 @@ def on_corpus(nlp: Language, corpus: Path, *, find: bool = True) -> Evaluation:
     docs = [unlabelled_copy(reference) for reference in references]
     for doc in docs:
         doc.spans.clear()
-    reviews = filter(None, map(gold_review, references))
-    return evaluate(nlp, [replace(r, complete=find and r.complete) for r in reviews], docs)
+    return evaluate(nlp, list(filter(None, map(gold_review, references))), docs, find=find)
 
 
 def arts_score(result: Evaluation, path: Path) -> float:

@@ -3,18 +3,22 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-import spacy
-from spacy.language import Language
+from typing import TYPE_CHECKING
 
 from .errors import AbsaError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 DEFAULT_HOST = "en_core_web_sm"
 PARSER = ("tok2vec", "transformer", "parser")
 
 
-def load_host(name: str = DEFAULT_HOST, keep: Collection[str] = PARSER) -> Language:
+def load_host(name: str = DEFAULT_HOST, keep: Collection[str] = PARSER) -> "Language":
     """An installed pipeline, a folder or "blank:LANG", with only the components in `keep`."""
+    # Imported late, as `--help` and `report` need the names above but not spaCy.
+    import spacy
+
     if name.startswith("blank:"):
         try:
             return spacy.load(name)

@@ -1,6 +1,5 @@
 """Texts in, JSON-ready results out, in one process."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
@@ -12,7 +11,7 @@ from spacy.language import Language
 from ..components import records
 from ..components.base import AbsaPipe, absa_pipes
 from ..components.polarity import PolarityPipe
-from ..corpus.review import MAX_REVIEW_CHARS, Aspect, CharRange, Review
+from ..corpus.review import MAX_REVIEW_CHARS, SURROGATE, Aspect, CharRange, Review
 from ..errors import AbsaError
 from ..host import DEFAULT_HOST, PARSER, load_host, loading
 from .matching import TopicMatcher
@@ -23,7 +22,6 @@ from .topics import Topics
 
 # The common words stay cached, which is faster. Later ones are freed after each batch.
 _CACHED_WORDS = 10_000
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _NEEDLESS_FACTORIES = ("tagger", "morphologizer", "attribute_ruler", "lemmatizer", "ner", "textcat")
 
 
@@ -45,8 +43,8 @@ class Analyzer:
         return cls(load_pipeline(settings), settings.topics, owns_vocab=True)
 
     def __call__(self, texts: Sequence[str]) -> list[Result]:
-        # spaCy refuses lone surrogates. The stand-in is one character too, so offsets hold.
-        readable = [_SURROGATE.sub("\ufffd", t) for t in texts if len(t) <= MAX_REVIEW_CHARS]
+        # The stand-in is one character too, so offsets hold.
+        readable = [SURROGATE.sub("\ufffd", t) for t in texts if len(t) <= MAX_REVIEW_CHARS]
         frees_words = self._owns_vocab and len(self.nlp.vocab) > _CACHED_WORDS
         with self.nlp.memory_zone() if frees_words else nullcontext():
             analysed = self._judge_topics(readable) if self._matcher else self._find(readable)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ..corpus.review import CharRange
 
@@ -23,7 +24,7 @@ def split_marked(text: str, marks: Sequence[tuple[CharRange, str]]) -> list[Part
     edges = sorted({0, len(text), *inside})
     return [
         (next((kind for (a, b), kind in marks if a <= start < b), "text"), text[start:end])
-        for start, end in zip(edges, edges[1:], strict=False)
+        for start, end in pairwise(edges)
     ]
 
 

@@ -7,14 +7,10 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
+from ..host import DEFAULT_HOST
 from .topics import Topics
 
-# `host.DEFAULT_HOST`, which cannot be imported without the time and memory that spaCy takes.
-_ENGLISH = "en_core_web_sm"
-NO_PARSER = (
-    "Running without a parser, which is less accurate. Get one with: "
-    f"python -m spacy download {_ENGLISH}"
-)
+NO_PARSER = f"Running without a parser. Get one with: python -m spacy download {DEFAULT_HOST}"
 
 
 @dataclass(frozen=True)
@@ -27,7 +23,7 @@ class Settings:
 
     @property
     def lacks_parser(self) -> bool:
-        return self.model is None and find_spec(_ENGLISH) is None
+        return self.model is None and find_spec(DEFAULT_HOST) is None
 
     def fingerprint(self) -> str:
         """Changes with the settings and with the model's weights."""

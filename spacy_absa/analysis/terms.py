@@ -9,6 +9,8 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import Any
 
+from ..host import DEFAULT_HOST, load_host
+
 _LEADING = re.compile(
     r"^(?:(?:the|an|a(?! (?:c|la)\b)|this|that|these|those|my|our|your|his|her|their|its) )+"
 )
@@ -72,8 +74,6 @@ def _singular(word: str) -> str:
 def _dictionary() -> tuple[frozenset[str], dict[str, str]]:
     """The English pipeline's nouns and irregular plurals; without it, only the rules apply."""
     import spacy
-
-    from ..host import DEFAULT_HOST, load_host
 
     if not spacy.util.is_package(DEFAULT_HOST):
         return frozenset(), _IRREGULAR

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
+from ..host import DEFAULT_HOST
 from ..tables import DEFAULT_ENCODING
 from . import app
 from . import labelled_options as read
@@ -16,7 +17,7 @@ def convert(
     output: Annotated[Path, Option("--output", "-o", help="A .spacy or .jsonl file.")],
     host: Annotated[
         str, Option(help="The spaCy pipeline that parses, or blank:LANG.")
-    ] = "en_core_web_sm",
+    ] = DEFAULT_HOST,
     format: read.Format = None,
     skip_bad: read.SkipBad = False,
     encoding: read.Encoding = DEFAULT_ENCODING,

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..host import DEFAULT_HOST
 from ..tables import DEFAULT_ENCODING
 from . import app
 
@@ -17,7 +18,7 @@ def distill(
     text_column: Annotated[str | None, Option(help="The column that has the reviews.")] = None,
     file_format: Annotated[str | None, Option("--format", help="By default the suffix.")] = None,
     encoding: Annotated[str, Option(help="The file's text encoding.")] = DEFAULT_ENCODING,
-    host: Annotated[str, Option(help="The spaCy pipeline that parses.")] = "en_core_web_sm",
+    host: Annotated[str, Option(help="The spaCy pipeline that parses.")] = DEFAULT_HOST,
     epochs: Annotated[float, Option(help="Passes over the model-labelled texts.")] = 2,
     processes: Annotated[int, Option(help="For parsing and labelling.")] = 1,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the folder's model.")] = False,

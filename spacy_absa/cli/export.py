@@ -19,8 +19,9 @@ def export(
     ] = None,
 ) -> None:
     """Compile a trained pipeline to int8, so that it runs fast and without PyTorch."""
+    from ..components.base import absa_pipes
     from ..training import api
-    from ..training.assembly import absa_pipes, has_parser
+    from ..training.assembly import has_parser
 
     nlp = api.export(model, output, host=host)
     for pipe in absa_pipes(nlp):

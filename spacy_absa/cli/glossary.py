@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import AbsaError
+from ..host import DEFAULT_HOST, load_host
 from ..tables import DEFAULT_ENCODING, column_key
 from . import app
 
@@ -40,7 +41,7 @@ def glossary(
     keyword: Annotated[str, Option(help="Pages with this word are preferred.")] = "glossary",
     pipeline: Annotated[
         str, Option(help="A spaCy pipeline for the pages' language, or blank:LANG.")
-    ] = "en_core_web_sm",
+    ] = DEFAULT_HOST,
     encoding: Annotated[str, Option(help="The inputs' encoding.")] = DEFAULT_ENCODING,
 ) -> None:
     """Grow a glossary for each domain from a few starting pairs and a folder of pages."""
@@ -49,7 +50,6 @@ def glossary(
     from ..analysis.topics import ruler_patterns, write_topics
     from ..analysis.writers import check_output, write_rows
     from ..files import whole_file
-    from ..host import load_host
 
     outputs = [(output, None), (topics_output, ()), (patterns_output, [".jsonl"])]
     paths = [path.resolve() for path, _ in outputs if path]

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from ..errors import AbsaError
+from ..host import DEFAULT_HOST
 from ..tables import DEFAULT_ENCODING
 from . import app
 from . import labelled_options as read
@@ -19,9 +20,7 @@ def train(
     config: Annotated[str, Option(help="A shipped config's name, or a path.")] = "finetune",
     host: Annotated[
         str | None,
-        Option(
-            help="The spaCy pipeline that parses, or blank:LANG.", show_default="en_core_web_sm"
-        ),
+        Option(help="The spaCy pipeline that parses, or blank:LANG.", show_default=DEFAULT_HOST),
     ] = None,
     dev: Annotated[
         list[Path] | None, Option(help="Dev data, in place of a held-out share.")

@@ -1,5 +1,6 @@
 """A text with its aspects, whether labelled by people or predicted."""
 
+import re
 from dataclasses import dataclass
 
 # Code points, end exclusive.
@@ -14,6 +15,8 @@ SCOPES = ("opinions", "mentions")
 
 # For a review that is analysed or distilled on. The parser takes several kB a character.
 MAX_REVIEW_CHARS = 100_000
+# Half of a UTF-16 pair, which spaCy refuses.
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,14 +39,18 @@ class Evaluation:
 
 
 def evaluate(
-    nlp: Language, reviews: Sequence[Review], parsed: Iterable[Doc] | None = None
+    nlp: Language,
+    reviews: Sequence[Review],
+    parsed: Iterable[Doc] | None = None,
+    *,
+    find: bool = True,
 ) -> Evaluation:
-    """Judge the gold spans, then find aspects from the text. `parsed` replaces the raw texts."""
+    """Judge the gold spans and, if `find`, look for aspects. `parsed` replaces the raw texts."""
     pipes = absa_pipes(nlp)
     if not pipes:
         raise AbsaError("The pipeline has neither absa_polarity nor absa_aspects.")
     judge = next((pipe for pipe in pipes if isinstance(pipe, PolarityPipe)), None)
-    finds = bool(pipes[0].scopes) and any(review.complete for review in reviews)
+    finds = find and bool(pipes[0].scopes) and any(review.complete for review in reviews)
     texts = parsed if parsed is not None else (review.text for review in reviews)
     hosted = nlp.pipe(texts, disable=[pipe.name for pipe in pipes], batch_size=_BATCH)
     result = Evaluation(reviews, [], [])

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -175,7 +174,6 @@ def _calibrate(trained: Language, dev: Sequence[Review], corpus: Path) -> None:
     pipe = absa_pipes(trained)[-1]
     if pipe.shim.spec.head["name"] == "tree_attention" and labels_of(dev):
         parsed = map(unlabelled_copy, DocBin().from_disk(corpus).get_docs(trained.vocab))
-        # Marked incomplete, the reviews are only judged and not searched for aspects as well.
-        result = evaluate(trained, [replace(review, complete=False) for review in dev], parsed)
+        result = evaluate(trained, dev, parsed, find=False)
         if result.judged:
             calibrate(pipe.shim, dev, result.judged)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 from unicodedata import normalize
 
-from ..review import Aspect, CharRange, Review
+from ..review import SURROGATE, Aspect, CharRange, Review
 from .source import BadRecord, Source, expect
 from .words import merge_opinions
 
@@ -17,7 +17,6 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _ACCENTS = "\u0300-\u036f"
 _LETTER = rf"(?:[^\W_{_UNSPACED}]|[{_ACCENTS}])"
 _INSIDE_WORD = re.compile(rf"(?<={_LETTER})(?={_LETTER})")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -25,7 +24,7 @@ def checked_text(value: Any) -> str:
     text = expect(value, str, "the text")
     if len(text) > MAX_TEXT_LENGTH:
         raise BadRecord(f"the text is over {MAX_TEXT_LENGTH:,} characters long. Split it up.")
-    if _SURROGATE.search(text):
+    if SURROGATE.search(text):
         raise BadRecord("the text holds half of a surrogate pair, such as a cut emoji. Remove it.")
     return text
 
@@ -36,7 +35,7 @@ def make_review(text: Any, aspects: Iterable[Aspect], scope: str | None = None) 
 
 def label(value: Any) -> str | None:
     """The label in lower case; None if it is blank."""
-    if isinstance(value, list | dict) or _SURROGATE.search(str(value)):
+    if isinstance(value, list | dict) or SURROGATE.search(str(value)):
         raise BadRecord(f"a label must be one word or number, not {repr(value)[:60]}.")
     return None if value is None else " ".join(_words(str(value))) or None
 

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
 from ...corpus.docs import parse_reviews, save_docs
@@ -49,12 +50,13 @@ def _write_shard(host: str, path: Path, sources: Sequence[Source]) -> None:
         if any(review.aspects or review.complete for review in units):
             texts += [*units] * source.repeats
         else:
-            texts += [*units[::2], *_sentences(units[1::2])] * source.repeats
-            units = _sentences(units)
+            split = [_sentences(review) for review in units]
+            texts += [*units[::2], *chain(*split[1::2])] * source.repeats
+            units = [*chain(*split)]
         augmenter = Augmenter(units, seed=zlib.crc32(path.name.encode()))
         texts += augmenter.sample(round(len(units) * source.variations))
     save_docs(parse_reviews(_cached_host(host), texts), path)
 
 
-def _sentences(reviews: Sequence[Review]) -> list[Review]:
-    return [replace(r, text=one.group().strip()) for r in reviews for one in sentences(r.text)]
+def _sentences(review: Review) -> list[Review]:
+    return [replace(review, text=one.group().strip()) for one in sentences(review.text)]
