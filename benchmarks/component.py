@@ -117,7 +117,8 @@ def throughput(sentences: Sequence[str]) -> dict[str, float]:
 def second_core(texts: Sequence[str]) -> dict[str, float]:
     """The speed on two cores as a multiple of that on one."""
     one, two = with_component(load_host()), with_component(load_host(), threads=2)
-    docs, stream = list(load_host().pipe(texts)), list(texts) * 4
+    # A second's work would mostly time the starting and stopping of workers.
+    docs, stream = list(load_host().pipe(texts)) * 4, list(texts) * 4
     alone = rate(one.pipe, stream)
     pipes: list[Any] = [nlp.get_pipe("absa_polarity") for nlp in (one, two)]
     processes = partial(one.pipe, n_process=2, batch_size=len(texts) // 4)

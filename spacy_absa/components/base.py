@@ -25,7 +25,7 @@ from ..runtime.shim import NetworkShim
 from .records import register_extensions
 
 # Docs that a thread takes at a time: few enough that no thread is left to finish alone.
-THREAD_SHARE = 32
+THREAD_SHARE = 64
 
 
 class AbsaPipe(TrainablePipe):
