@@ -54,10 +54,17 @@ def test(
 
 
 @app.command()
-def dev(output: Path, model: str = "", precision: Precision = Precision.FLOAT32) -> None:
-    """All dev sets together."""
-    result = figures.on_corpus(_with_model(spacy.blank("en"), model, precision), DEV)
-    figures.report({"dev": figures.summarise(result)}, output)
+def dev(
+    output: Path,
+    model: str = "",
+    precision: Precision = Precision.FLOAT32,
+    context: int | None = None,
+) -> None:
+    """All dev sets together. A `context` of 0 reads each sentence without its neighbours."""
+    nlp = _with_model(spacy.blank("en"), model, precision)
+    if context is not None:
+        absa_pipes(nlp)[0].shim.spec.context = context
+    figures.report({"dev": figures.summarise(figures.on_corpus(nlp, DEV))}, output)
 
 
 if __name__ == "__main__":
