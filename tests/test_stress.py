@@ -64,6 +64,25 @@ def test_a_damaged_gzip_file_is_named(tmp_path):
             list(read_lines(path))
 
 
+def test_distillation_workers_end_with_a_killed_parent(tmp_path):
+    script = tmp_path / "shards.py"
+    script.write_text("""
+import os, time
+from pathlib import Path
+from spacy_absa.training.distillation.shards import run_missing
+def job(output, seconds):
+    os.write(1, b"started\\n")
+    time.sleep(seconds)
+if __name__ == "__main__":
+    run_missing(job, {Path("first"): 90, Path("second"): 90}, 2, "Waiting")
+""")
+    with subprocess.Popen([sys.executable, script], cwd=tmp_path, stdout=subprocess.PIPE) as run:
+        assert run.stdout.readline() == b"started\n"
+        run.kill()
+        # The workers hold the pipe open, so this ends only when they have gone too.
+        run.communicate(timeout=60)
+
+
 def test_train_resumes_after_sigkill(tiny_transformer, tmp_path):
     output = tmp_path / "model"
     settings = tiny_training.overrides("default", tiny_transformer)

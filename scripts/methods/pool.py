@@ -13,6 +13,8 @@ from unittest.mock import patch
 
 import srsly
 
+from spacy_absa.pools import exit_with_parent
+
 from . import plan
 from .measuring import measure
 
@@ -64,7 +66,8 @@ def run_all(
 
 
 def _work(runs: Sequence[plan.Run], taken: Any, results: Path, assists: bool) -> None:
-    hardware = _start_torch()
+    exit_with_parent()
+    hardware = _hardware()
     for index, run in enumerate(runs):
         # A CPU beside a GPU leaves it the runs that would take many minutes.
         if assists and (run.variant.encoder != plan.WORD_VECTORS or run.data not in plan.SEMEVAL):
@@ -83,15 +86,10 @@ def _work(runs: Sequence[plan.Run], taken: Any, results: Path, assists: bool) ->
         print(*run.identity.values(), f"{result['training_seconds']} s", result["dev"], flush=True)
 
 
-def _start_torch() -> str:
-    """Returns the name of the hardware."""
+def _hardware() -> str:
     import torch
 
-    # Weights that L2 draws to zero become denormal, on which a CPU is many times slower.
-    torch.set_flush_denormal(True)
     if torch.cuda.is_available():
-        # cuDNN's attention plans anew for each input shape, and shapes rarely repeat.
-        torch.backends.cuda.enable_cudnn_sdp(False)
         return torch.cuda.get_device_name()
     name = torch.cpu.get_capabilities().get("cpu_name") or platform.machine()
     return f"{name}, one core"

@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import signal
-import threading
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -11,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ..errors import AbsaError
-from ..lookahead import submit_ahead
+from ..pools import exit_with_parent, submit_ahead
 from .results import Result
 from .settings import Settings
 
@@ -86,12 +85,4 @@ def _analyse(settings: Settings, fingerprint: str, texts: list[str]) -> list[Res
 def _start_worker() -> None:
     os.environ.update(_ONE_THREAD)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    """A killed parent cannot stop its workers, which would wait for work for ever."""
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)
+    exit_with_parent()

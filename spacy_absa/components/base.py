@@ -17,7 +17,7 @@ from ..corpus.docs import gold_review, token_gold
 from ..corpus.review import SCOPES, Aspect, CharRange
 from ..errors import AbsaError
 from ..features.windows import TokenRange
-from ..lookahead import submit_ahead
+from ..pools import submit_ahead
 from ..runtime.archive import damaged
 from ..runtime.inference import Analysis, Finding
 from ..runtime.model import Exercise, Query, shim_of

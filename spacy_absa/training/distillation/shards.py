@@ -8,6 +8,8 @@ from typing import TypeVar
 
 from rich.progress import track
 
+from ...pools import exit_with_parent
+
 Input = TypeVar("Input")
 
 
@@ -21,5 +23,5 @@ def run_missing(
             job(output, given)
         return
     # CUDA does not survive a fork.
-    with ProcessPoolExecutor(processes, get_context("spawn")) as pool:
+    with ProcessPoolExecutor(processes, get_context("spawn"), exit_with_parent) as pool:
         list(track(pool.map(job, missing, missing.values()), label, len(missing)))

@@ -1,5 +1,8 @@
-"""Keeping a pool busy on a stream, in order and in flat memory."""
+"""What the pools of threads and of processes share."""
 
+import multiprocessing
+import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
@@ -20,3 +23,15 @@ def submit_ahead(
             yield pending.popleft()
     while pending:
         yield pending.popleft()
+
+
+def exit_with_parent() -> None:
+    """Call this in a worker process. A killed parent cannot stop it, so it would live on."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
