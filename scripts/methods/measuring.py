@@ -3,11 +3,13 @@
 import io
 import time
 from collections import Counter
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Config
@@ -18,6 +20,7 @@ from spacy_absa.corpus.examples import unlabelled_copy
 from spacy_absa.corpus.review import Review
 from spacy_absa.corpus.scoring import score_opinion_terms
 from spacy_absa.features.targets import OPINION_LAYER
+from spacy_absa.runtime.device import current_device, prefer_gpu
 from spacy_absa.training import loop
 from spacy_absa.training.evaluation import evaluate
 from spacy_absa.training.settings import load_config
@@ -28,6 +31,7 @@ from . import corpora, plan
 MINILM_RATE = 1.5e-4
 # For a config that was written for a transformer and runs on frozen word vectors.
 WORD_VECTOR_RATE = 2e-3
+TIMED_SENTENCES = 256
 _PEEKS = "scripts.peeks"
 
 
@@ -38,13 +42,14 @@ def measure(run: plan.Run) -> dict[str, Any]:
         corpora.corpus_path(run.data, part, judged_only=given) for part in corpora.PARTS
     )
     peeks = _Peeks(test)
-    if run.variant in plan.JUDGES and plan.reported(run.variant, run.data):
+    if _is_peeked(run):
         registry.callbacks.register(_PEEKS, func=lambda: peeks)
         config["training"]["before_update"] = {"@callbacks": _PEEKS}
-    started = time.process_time()
+    prefer_gpu()
+    started = _clock()
     with TemporaryDirectory() as folder:
         nlp = loop.fit(config, train, dev, Path(folder), log=io.StringIO())
-    seconds = time.process_time() - started - peeks.seconds
+    seconds = _clock() - started - peeks.seconds
     scores = _score(nlp, test)
     if peeks.accuracies:
         scores["best_epoch_accuracy"] = max(scores["accuracy"], *peeks.accuracies)
@@ -57,26 +62,41 @@ def measure(run: plan.Run) -> dict[str, Any]:
     }
 
 
+def _is_peeked(run: plan.Run) -> bool:
+    """On a transformer, scoring the test set after each epoch would add a fifth to the run."""
+    is_cheap = run.variant in plan.JUDGES and run.variant.encoder == plan.WORD_VECTORS
+    return is_cheap and plan.reported(run.variant, run.data) is not None
+
+
 class _Peeks:
     """Test accuracy between epochs. It chooses nothing: it shows what choosing on test adds."""
 
     def __init__(self, test: Path) -> None:
-        self._reviews = _reviews(test)
-        self._docs = [unlabelled_copy(doc) for doc in corpora.read_docs(test, Vocab())]
+        self._test = test
         self.accuracies: list[float] = []
         self.seconds = 0.0
 
     def __call__(self, nlp: Language, progress: dict[str, int]) -> None:
         if progress["epoch"] > len(self.accuracies):
-            started = time.process_time()
-            result = evaluate(nlp, self._reviews, self._docs)
-            self.accuracies.append(figures.summarise(result)["accuracy"])
-            self.seconds += time.process_time() - started
+            started = _clock()
+            self.accuracies.append(figures.summarise(evaluate(nlp, *self._data))["accuracy"])
+            self.seconds += _clock() - started
+
+    @cached_property
+    def _data(self) -> tuple[list[Review], list[Doc]]:
+        docs = corpora.read_docs(self._test, Vocab())
+        return _reviews(self._test), [unlabelled_copy(doc) for doc in docs]
+
+
+def _clock() -> float:
+    """CPU time is not moved by other processes, but leaves out the waits for a GPU."""
+    return time.process_time() if current_device() == "cpu" else time.perf_counter()
 
 
 def configure(run: plan.Run) -> Config:
     variant = run.variant
     config = load_config(variant.config, {"system.seed": run.seed})
+    config["training"]["max_epochs"] = variant.epochs or config["training"]["max_epochs"]
     (component,) = config["components"].values()
     model, schedule = component["model"], config["training"]["optimizer"]["learn_rate"]
     for name, value in variant.settings.items():
@@ -86,6 +106,7 @@ def configure(run: plan.Run) -> Config:
             "@architectures": "spacy_absa.TransformerEncoder.v1",
             "name": plan.TRANSFORMERS[variant.encoder],
             "frozen": variant.encoder == plan.FROZEN_MINILM,
+            "frozen_embeddings": variant.encoder == plan.MINILM,
         }
     elif "vectors" in model["encoder"]:
         model["encoder"]["vectors"] = str(corpora.VECTORS)
@@ -131,6 +152,7 @@ def _score(nlp: Language, path: Path) -> dict[str, Any]:
 
 def _speed(nlp: Language, path: Path, given: bool) -> int:
     """In torch, on sentences that are already parsed."""
-    docs = [unlabelled_copy(doc, given) for doc in corpora.read_docs(path, nlp.vocab)]
-    started = time.process_time()
-    return round(len(list(nlp.pipe(docs))) / (time.process_time() - started))
+    references = corpora.read_docs(path, nlp.vocab)[:TIMED_SENTENCES]
+    docs = [unlabelled_copy(doc, given) for doc in references]
+    started = _clock()
+    return round(len(list(nlp.pipe(docs))) / (_clock() - started))

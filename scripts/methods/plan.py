@@ -1,7 +1,7 @@
 """Which variants are trained on which data, most important first."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from .corpora import LEAKY
@@ -42,12 +42,13 @@ REPORTED: dict[str, tuple[float | None, ...]] = {
 
 @dataclass(frozen=True)
 class Variant:
-    """A shipped config, on an encoder, with some of its head's settings changed."""
+    """A shipped config, on an encoder, with some of its head's settings or its epochs changed."""
 
     config: str
     encoder: str = WORD_VECTORS
     sets: tuple[str, ...] = WITH_TWITTER
     settings: Mapping[str, Any] = field(default_factory=dict)
+    epochs: int | None = None
 
     @property
     def change(self) -> str:
@@ -87,28 +88,37 @@ def _sweep(setting: str, *values: Any) -> list[dict[str, Any]]:
 
 
 HI_ASA = Variant("hi_asa", BERT, (*SEMEVAL, "rest-pooled", LEAKY, "tweets-fold1"))
-RNCRF = Variant("rncrf", sets=SEMEVAL)
+RNCRF = Variant(
+    "rncrf",
+    sets=SEMEVAL,
+    settings={
+        "parts_of_speech": True,
+        "sentiment_words": FROM_TRAINING,
+        "aspect_words": FROM_TRAINING,
+    },
+)
+RNCRF_ON_MINILM = replace(RNCRF, encoder=MINILM, settings={}, epochs=4)
 JUDGES = [
-    Variant("albert_dp", ALBERT),
+    Variant("albert_dp", ALBERT, SEMEVAL),
+    # There are several times as many tweets as sentences in a SemEval set.
+    Variant("albert_dp", ALBERT, ("twitter",), epochs=2),
     *(Variant(name, BERT, SEMEVAL) for name in ("iaf_lg", "bert_spc", "lcf_bert", "lcfs_bert")),
     *map(Variant, ("memnet", "dmmn_sdcm", "asgcn", "asgcn_dt", "td_gat", "td_gat_no_lstm")),
     *map(Variant, ("td_lstm", "tc_lstm", "atae_lstm", "ian", "ram", "mgan", "pban")),
 ]
-MAIN = [HI_ASA, RNCRF, *JUDGES]
+MAIN = [HI_ASA, RNCRF, RNCRF_ON_MINILM, *JUDGES]
 ABLATIONS = [
-    *_ablations("hi_asa", MINILM, {}, *_sweep("alpha", 0.0, 0.3, 0.5), {"beta": 0.0}),
+    *_ablations("hi_asa", MINILM, {}, *_sweep("alpha", 0.0, 0.5), {"beta": 0.0}),
     *_ablations("hi_asa", MINILM, {"extraction_weight": 1.0}),
     *_ablations(
         "iaf_lg",
         MINILM,
         {},
-        *_off("negation", "fusion", "inter_aspect", "review_sentiment", "global_layer", "residual"),
-        *_sweep("aspect_distance", "tree", "cosine"),
+        *_off("negation", "fusion", "inter_aspect", "review_sentiment", "global_layer"),
     ),
     *_ablations("albert_dp", MINILM, {}, *_off("pct"), {"distance": "linear"}, {"cell": "lstm"}),
     *_ablations("albert_dp", BERT, {}),
     *_ablations("albert_dp", WORD_VECTORS, {}),
-    *_ablations("bert_spc", MINILM, {}),
     *_ablations("memnet", WORD_VECTORS, *_sweep("hops", 1, 3, 9), *_sweep("location", 0, 1, 3, 4)),
     *_ablations(
         "dmmn_sdcm",
@@ -126,12 +136,7 @@ ABLATIONS = [
     ),
     *_ablations("td_gat", WORD_VECTORS, *_sweep("layers", 1, 5)),
     *_ablations("td_gat", FROZEN_MINILM, {}),
-    *_ablations(
-        "rncrf",
-        WORD_VECTORS,
-        *_off("crf", "opinion_tags"),
-        {"parts_of_speech": True, "sentiment_words": FROM_TRAINING, "aspect_words": FROM_TRAINING},
-    ),
+    *_ablations("rncrf", WORD_VECTORS, {}, *_off("crf", "opinion_tags")),
 ]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import product
 from statistics import mean, median, stdev
 from typing import Any
 
@@ -103,13 +104,13 @@ def _joint(results: Sequence[Result]) -> str:
 
 def _terms(results: Sequence[Result]) -> str:
     rows = []
-    for data in plan.RNCRF.sets:
-        seeds, row = Seeds(results, plan.RNCRF, data), [SET_NAMES[data]]
+    for variant, data in product((plan.RNCRF, plan.RNCRF_ON_MINILM), plan.SEMEVAL):
+        seeds, row = Seeds(results, variant, data), [SET_NAMES[data], variant.encoder]
         for metric, reported in zip(("span_f1", "opinion_f1"), REPORTED_RNCRF[data], strict=True):
             row += [seeds.score(metric), seeds.against(metric, reported)]
         rows.append([*row, seeds.count(), *seeds.cost()])
-    columns = ["Data", "Aspect F1", "Reported (gap)", "Opinion F1", "Reported (gap)", "Seeds"]
-    return _table([*columns, *_COST], rows)
+    scores = ["Aspect F1", "Reported (gap)", "Opinion F1", "Reported (gap)"]
+    return _table(["Data", "Encoder", *scores, "Seeds", *_COST], rows)
 
 
 def _ablations(results: Sequence[Result]) -> str:
