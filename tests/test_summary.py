@@ -5,6 +5,7 @@ import pytest
 from spacy_absa.analysis.dates import periods, read_dates
 from spacy_absa.analysis.grouping import suggest_topics
 from spacy_absa.analysis.quotes import MAX_QUOTE_CHARS, quote
+from spacy_absa.analysis.results import FLAT_COLUMNS
 from spacy_absa.analysis.stance import Stance, Stances
 from spacy_absa.analysis.summary import summarise
 from spacy_absa.analysis.terms import lemma
@@ -189,3 +190,37 @@ def test_suggestions_can_be_passed_back_and_are_not_overwritten(tmp_path):
 def test_other_files_are_refused(records, message):
     with pytest.raises(AbsaError, match=message):
         counts(records)
+
+
+def corrected(**cells):
+    """A table from `analyze` in which the second row was edited."""
+    found = dict.fromkeys(FLAT_COLUMNS, "") | {"text": "Good lid, bad handle", "row": "1"}
+    lid = {"aspect": "lid", "polarity": "positive", "start": "5", "end": "8", "score": "0.9"}
+    return as_rows([found | lid, found | {"polarity": "negative"} | cells])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"aspect": "handle"},
+        {"aspect": "Handle ", "start": " "},
+        {"aspect": "handle", "start": "14,0", "end": "20.0", "score": "0,5"},
+    ],
+)
+def test_an_aspect_that_was_typed_into_the_table_counts(cells):
+    topics = summarise(corrected(**cells)).views[0].topics.values()
+    assert [(t.name, t.praise, t.complaints) for t in topics] == [("lid", 1, 0), ("handle", 0, 1)]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"aspect": "hand"},
+        {"aspect": "handle", "start": "5", "end": "8"},
+        {"aspect": "handle", "start": "here", "end": "inf"},
+        {"aspect": "handle", "score": "high"},
+    ],
+)
+def test_a_mistyped_row_is_named(cells):
+    with pytest.raises(AbsaError, match="row 1: an aspect is not in the text"):
+        summarise(corrected(**cells))

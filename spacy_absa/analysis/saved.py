@@ -1,10 +1,12 @@
 """Reading saved results back, for a report."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from ..corpus.review import CharRange
 from ..errors import AbsaError
 from .results import (
     FLAT_COLUMNS,
@@ -68,7 +70,11 @@ def _regroup(
         own = list(group)
         aspects = [_aspect(row, names, text) for row in own if as_text(row[names["aspect"]])]
         if None in aspects:
-            raise AbsaError(f"{rows.name}, row {number}: the text was changed. Analyze it again.")
+            raise AbsaError(
+                f"{rows.name}, row {number}: an aspect is not in the text at its start and end, or "
+                "its score is no number. Spell it as the text does and empty those three cells or, "
+                "if the text was changed, analyze it again."
+            )
         result: Result = {"aspects": aspects, "error": as_text(own[0][names["error"]])}
         absent = [row for row in own if as_text(row[names["polarity"]]) == NOT_MENTIONED]
         if absent or any(_has_own_topic(row, names) for row in own):
@@ -82,23 +88,42 @@ def _has_own_topic(row: Row, names: Mapping[str, str]) -> bool:
 
 
 def _aspect(row: Row, names: Mapping[str, str], text_column: str) -> dict[str, Any] | None:
-    """None unless the column has the aspect's words at its offsets."""
+    """None unless the column has the aspect's words, at its offsets if it has any."""
     text, words = as_text(row[text_column]), as_text(row[names["aspect"]]).removeprefix("'")
-    start, end = (int(float(row[names[edge]])) for edge in ("start", "end"))
-    # In a CSV file, an apostrophe stands before a text that could pass for a formula.
-    shifts = (0, 1) if text.startswith("'") else (0,)
-    shift = next((n for n in shifts if text[start + n : end + n].removeprefix("'") == words), None)
-    if shift is None:
+    try:
+        start, end, score = (_number(row[names[name]]) for name in ("start", "end", "score"))
+        start, end = _place(text, words, start, end)
+    except (ValueError, OverflowError):
         return None
     opinions = as_text(row[names["opinions"]]).split(OPINION_SEPARATOR)
     return {
-        "start": start + shift,
-        "end": end + shift,
+        "start": start,
+        "end": end,
         "topic": as_text(row[names["topic"]]),
         "polarity": as_text(row[names["polarity"]]),
-        "score": float(as_text(row[names["score"]]).replace(",", ".") or 1),
+        "score": 1.0 if score is None else score,
         "opinions": [span for word in opinions if word and (span := _nearest(text, word, start))],
     }
+
+
+def _number(cell: Any) -> float | None:
+    typed = as_text(cell).strip().replace(",", ".")
+    return float(typed) if typed else None
+
+
+def _place(text: str, words: str, start: float | None, end: float | None) -> CharRange:
+    if start is None or end is None:
+        # An aspect that was typed into the table.
+        places = re.finditer(rf"(?<!\w){re.escape(words.strip())}(?!\w)", text, re.IGNORECASE)
+        fitting = [place.span() for place in places]
+    else:
+        # In a CSV file, an apostrophe stands before a text that could pass for a formula.
+        shifts = (0, 1) if text.startswith("'") else (0,)
+        spans = [(int(start) + n, int(end) + n) for n in shifts]
+        fitting = [span for span in spans if text[slice(*span)].removeprefix("'") == words]
+    if not fitting:
+        raise ValueError(words)
+    return fitting[0]
 
 
 def _nearest(text: str, words: str, position: int) -> dict[str, int] | None:
