@@ -221,6 +221,18 @@ def test_an_aspect_that_was_typed_into_the_table_counts(cells):
         {"aspect": "handle", "score": "high"},
     ],
 )
-def test_a_mistyped_row_is_named(cells):
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_mistyped_row_is_named(cells, order):
     with pytest.raises(AbsaError, match="row 1: an aspect is not in the text"):
-        summarise(corrected(**cells))
+        summarise(as_rows(list(order(list(corrected(**cells))))))
+
+
+def test_a_table_with_its_header_in_capitals_gives_the_same_counts():
+    rows = [{name.upper(): cell for name, cell in r.items()} for r in corrected(aspect="handle")]
+    assert list(summarise(as_rows(rows)).views[0].topics) == ["lid", "handle"]
+
+
+def test_a_table_without_its_reviews_is_refused():
+    rows = [row | {"text": "removed"} for row in corrected(aspect="handle")]
+    with pytest.raises(AbsaError, match="changed or removed"):
+        summarise(as_rows(rows))

@@ -42,20 +42,28 @@ def as_nested(rows: Rows) -> Rows:
 
 
 def _latest(name: str, columns: Sequence[str]) -> str:
-    return unused_name(name, columns, FLAT_PREFIX).removeprefix(FLAT_PREFIX)
+    ours = unused_name(name, columns, FLAT_PREFIX).removeprefix(FLAT_PREFIX)
+    return next((column for column in columns if column.casefold() == ours), ours)
 
 
 def _quoted_column(rows: Rows, inputs: Sequence[str], names: Mapping[str, str]) -> str:
     """The column that the first aspects were taken from."""
-    candidates = list(inputs)
+    candidates: list[str] = []
+    has_aspects = False
     for row in rows:
         if as_text(row[names["aspect"]]):
-            candidates = [name for name in candidates if _aspect(row, names, name)]
-            if len(candidates) <= 1:
+            has_aspects = True
+            # A row that fits no column is passed over here, and named when it is read.
+            fitting = [name for name in candidates or inputs if _aspect(row, names, name)]
+            candidates = fitting or candidates
+            if len(candidates) == 1:
                 break
-    if not candidates:
-        raise AbsaError(f"{rows.name} has lost the column with the reviews. Analyze them again.")
-    return candidates[0]
+    if not inputs or (has_aspects and not candidates):
+        raise AbsaError(
+            f"No column of {rows.name} has the aspects at their start and end: the reviews were "
+            "changed or removed. Analyze them again."
+        )
+    return (candidates or inputs)[0]
 
 
 def _regroup(
