@@ -20,7 +20,7 @@ from onnxruntime import quantization
 from spacy_absa.components.base import absa_pipes
 from spacy_absa.features.windows import Reading
 from spacy_absa.runtime.archive import ENCODER_GRAPH
-from spacy_absa.runtime.export import quantise
+from spacy_absa.runtime.export import export_graphs, quantise
 from spacy_absa.runtime.onnx_engine import Graph
 
 from .component import inputs, seconds, with_component
@@ -81,7 +81,7 @@ def engines(graph: bytes, samples: list[Arrays]) -> Iterator[tuple[str, Engine]]
 def main() -> None:
     nlp, texts = with_component(spacy.blank("en")), inputs(DATA)
     shim = absa_pipes(nlp)[0].shim
-    shim.export(int8=False)
+    graphs = export_graphs(shim.torch_engine.network, shim.pieces)
 
     def arrays(text: str) -> Arrays:
         ids = shim.pieces.wrap(Reading(nlp.make_doc(text), shim.pieces).ids[:128]).ids[None]
@@ -89,7 +89,7 @@ def main() -> None:
 
     sentences, samples = (list(map(arrays, texts[name])) for name in ("sentences", "tweets"))
     exact, figures = None, {}
-    for name, engine in engines(shim.files[ENCODER_GRAPH], samples[:100]):
+    for name, engine in engines(graphs[ENCODER_GRAPH], samples[:100]):
 
         def run(engine: Engine = engine) -> np.ndarray:
             return np.concatenate([engine(one)[0][0] for one in sentences])

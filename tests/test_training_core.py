@@ -9,6 +9,8 @@ from thinc.api import Adam
 
 from spacy_absa.corpus.review import Aspect, Review
 from spacy_absa.errors import AbsaError
+from spacy_absa.features.batch import Batch
+from spacy_absa.features.windows import cut, read_docs
 from spacy_absa.nn.encoders import build_encoder
 
 from . import tiny
@@ -193,8 +195,8 @@ def test_a_pretrained_encoder_has_dropout_from_the_first_step(tiny_transformer):
     assert all(module.training for module in shim.torch_engine.network.modules())
 
 
-@pytest.mark.parametrize("model_type", ["roberta", "albert", "modernbert"])
-def test_other_encoder_families_export(model_type, tiny_transformer):
+@pytest.mark.parametrize("model_type", ["bert", "roberta", "albert", "modernbert"])
+def test_an_exported_encoder_reads_each_sequence_alone(model_type, tiny_transformer):
     nlp = spacy.blank("en")
     model = tiny.transformer_model(tiny_transformer)
     shim = nlp.add_pipe("absa_polarity", config={"model": model}).shim
@@ -203,4 +205,14 @@ def test_other_encoder_families_export(model_type, tiny_transformer):
     sizes = {"hidden_size": network.encoder.width, "num_hidden_layers": 2, "intermediate_size": 8}
     config = {"model_type": model_type, "num_attention_heads": 2, **sizes}
     network.encoder = build_encoder({"kind": "transformer", "config": config})
-    assert shim.export() and shim.is_exported
+    assert shim.export()
+
+    def encode(*texts):
+        readings = read_docs(nlp.tokenizer.pipe(texts), shim.pieces)
+        batch = Batch([cut(reading, 64)[0] for reading in readings], shim.pieces)
+        return shim.engine.start(batch).encode("sentence")
+
+    texts = ("lid", "The pump is awful but the lid is lovely", "The lid is great")
+    for text, in_batch in zip(texts, encode(*texts), strict=True):
+        (alone,) = encode(text)
+        assert np.array_equal(in_batch[: len(alone)], alone)

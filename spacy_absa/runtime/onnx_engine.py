@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ..features.batch import Batch, pad
-from ..features.pieces import Wrapped
+from ..features.batch import Batch
 from .archive import ENCODER_GRAPH, GRAPHS, JUDGE_GRAPH, TAG_GRAPH
 
 _SLOWER_FUSIONS = ["SkipLayerNormFusion"]
@@ -59,15 +58,11 @@ class OnnxPass:
 
     def encode(self, view: str) -> np.ndarray:
         if view not in self._pieces:
-            vectors = [self._encode_one(sequence) for sequence, _ in self._batch.view(view)]
-            self._pieces[view] = pad(vectors)
+            self._pieces[view] = self._encode(view)
         return self._pieces[view]
 
-    def _encode_one(self, sequence: Wrapped) -> np.ndarray:
-        # One sequence a call: int8 scales are taken over the whole input, so in a batch a text's
-        # result would depend on its batch mates.
+    def _encode(self, view: str) -> np.ndarray:
         if self._rows is not None:
-            return self._rows[sequence.ids]
-        ids = sequence.ids[None]
-        arrays = {"ids": ids, "types": sequence.types[None], "mask": np.ones_like(ids)}
-        return self._graphs[ENCODER_GRAPH].run(arrays)[0][0]
+            return self._rows[self._batch[f"{view}_ids"]]
+        graph = self._graphs[ENCODER_GRAPH]
+        return graph.run({part: self._batch[f"{view}_{part}"] for part in graph.inputs})[0]

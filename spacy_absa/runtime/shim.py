@@ -153,13 +153,15 @@ class NetworkShim(Shim):
             return False
         from .export import export_graphs, quantise
         from .graph_weights import locate_weights
+        from .scanning import scan_sequences
 
         graphs = export_graphs(network, self.pieces)
         self.weights_changed()
         if compact:
             self._files[archive.WEIGHT_PLACES] = locate_weights(network.state_dict(), graphs)
-        if int8 and self.spec.encoder["kind"] == "transformer":
-            graphs[archive.ENCODER_GRAPH] = quantise(graphs[archive.ENCODER_GRAPH])
+        if self.spec.encoder["kind"] == "transformer":
+            encoder = graphs[archive.ENCODER_GRAPH]
+            graphs[archive.ENCODER_GRAPH] = scan_sequences(quantise(encoder) if int8 else encoder)
         self._files |= graphs
         return True
 
