@@ -20,6 +20,8 @@ from .scale import measure, shuffled_reviews
 Figures = dict[str, dict[str, float]]
 
 SIZES = (10, 1000)
+# Enough reviews for the start-up to be a small part of the time.
+MANY = 5000
 
 
 def analysis(reviews: list[Row], folder: Path) -> Figures:
@@ -38,6 +40,17 @@ def analysis(reviews: list[Row], folder: Path) -> Figures:
         results, page = folder / f"results{n}.jsonl", folder / f"report{n}.html"
         figures[f"report {n} reviews"] = measure("report", results, "-o", page)
     return figures
+
+
+def second_core(reviews: list[Row], folder: Path) -> Figures:
+    path = folder / "many.csv"
+    write_rows(reviews[:MANY], path, ["source", "date", "text"])
+    return {
+        f"analyze {MANY} reviews, --processes {n}": measure(
+            "analyze", path, "-o", folder / f"many{n}.jsonl", "--processes", n
+        )
+        for n in (1, 2)
+    }
 
 
 def spark(reviews: list[Row]) -> Figures:
@@ -107,6 +120,7 @@ def measure_all(data: Path) -> Figures:
         folder = Path(name)
         return {
             **analysis(reviews, folder),
+            **second_core(reviews, folder),
             **spark(reviews),
             **labelled(data, folder),
             **adaptation(data, folder),

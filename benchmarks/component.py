@@ -7,9 +7,10 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import spacy
@@ -25,6 +26,7 @@ from spacy_absa.runtime.device import prefer_gpu
 from .files import DATA
 
 REPEATS = 2
+ROUNDS = 5
 
 _START_UP = """
 import re, sys, time
@@ -80,6 +82,14 @@ def with_component(nlp: Language, **config: Any) -> Language:
     return nlp
 
 
+def in_turns(
+    runs: Mapping[str, Callable[[], object]], clock: Callable[[], float]
+) -> dict[str, float]:
+    """The median seconds of each. They take turns, so that a slow minute slows all alike."""
+    rounds = [[seconds(run, clock, repeats=1) for run in runs.values()] for _ in range(ROUNDS)]
+    return dict(zip(runs, map(median, zip(*rounds, strict=True)), strict=True))
+
+
 def costs(host: Language, texts: Sequence[str]) -> dict[str, float]:
     """CPU milliseconds per text, and the batched component as a share of the batched host."""
     finder = with_component(spacy.blank("en", vocab=host.vocab)).get_pipe("absa_polarity")
@@ -95,13 +105,17 @@ def costs(host: Language, texts: Sequence[str]) -> dict[str, float]:
         "component_one_by_one": lambda: [finder(doc)._.aspects for doc in docs],
         "given_targets": lambda: [doc._.aspects for doc in judge.pipe(given)],
     }
-    ms = {name: 1000 * seconds(run) / len(texts) for name, run in runs.items()}
+    ms = {name: 1000 * s / len(texts) for name, s in in_turns(runs, time.process_time).items()}
     return {**ms, "share_of_host": ms["component"] / ms["host"]}
+
+
+def read_aspects(run: Callable[[Any], Iterable[Doc]], texts: Sequence[Any]) -> object:
+    return [doc._.aspects for doc in run(texts)]
 
 
 def rate(run: Callable[[Any], Iterable[Doc]], texts: Sequence[Any]) -> float:
     """Texts per second of wall time."""
-    return len(texts) / seconds(lambda: [doc._.aspects for doc in run(texts)], time.perf_counter)
+    return len(texts) / seconds(partial(read_aspects, run, texts), time.perf_counter)
 
 
 def throughput(sentences: Sequence[str]) -> dict[str, float]:
@@ -119,13 +133,20 @@ def second_core(texts: Sequence[str]) -> dict[str, float]:
     one, two = with_component(load_host()), with_component(load_host(), threads=2)
     # A second's work would mostly time the starting and stopping of workers.
     docs, stream = list(load_host().pipe(texts)) * 4, list(texts) * 4
-    alone = rate(one.pipe, stream)
     pipes: list[Any] = [nlp.get_pipe("absa_polarity") for nlp in (one, two)]
     processes = partial(one.pipe, n_process=2, batch_size=len(texts) // 4)
+    runs = {
+        "component": partial(read_aspects, pipes[0].pipe, docs),
+        "component_threads": partial(read_aspects, pipes[1].pipe, docs),
+        "whole": partial(read_aspects, one.pipe, stream),
+        "threads": partial(read_aspects, two.pipe, stream),
+        "processes": partial(read_aspects, processes, stream),
+    }
+    took = in_turns(runs, time.perf_counter)
     return {
-        "threads_component": rate(pipes[1].pipe, docs) / rate(pipes[0].pipe, docs),
-        "threads_with_parser": rate(two.pipe, stream) / alone,
-        "processes_with_parser": rate(processes, stream) / alone,
+        "threads_component": took["component"] / took["component_threads"],
+        "threads_with_parser": took["whole"] / took["threads"],
+        "processes_with_parser": took["whole"] / took["processes"],
     }
 
 
