@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from spacy.tokens import DocBin
 from typer.testing import CliRunner
 
 from scripts import reproduce
@@ -64,6 +65,23 @@ def test_a_rerun_trains_only_what_has_no_result(prepared):
     assert kept == [run.identity for run in others]
     assert first.gave(new) and new["hardware"] and 0 <= new["test"]["accuracy"] <= 100
     assert new["test"]["best_epoch_accuracy"] >= new["test"]["accuracy"]
+
+
+def test_a_control_also_trains_on_dev_and_scores_test_every_few_steps(prepared, monkeypatch):
+    sizes, peeks = [], []
+    fit, evaluate = measuring.loop.fit, measuring.evaluate
+
+    def counting_fit(config, train, *others, **options):
+        sizes.append(len(DocBin().from_disk(train)))
+        return fit(config, train, *others, **options)
+
+    monkeypatch.setattr(measuring.loop, "fit", counting_fit)
+    monkeypatch.setattr(measuring, "evaluate", lambda *given: peeks.append(1) or evaluate(*given))
+    control = plan.CONTROLS[0]
+    measuring.measure(plan.Run(control, control.sets[0], 0))
+    assert sizes == [2 * len(REVIEWS)]
+    # 25 epochs of one step each, then the final scores on dev and test.
+    assert len(peeks) == 24 // measuring.STEPS_BETWEEN_PEEKS + 2
 
 
 def test_a_table_has_means_gaps_collapses_and_holes():

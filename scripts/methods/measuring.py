@@ -15,7 +15,7 @@ from spacy.vocab import Vocab
 from thinc.api import Config
 
 from spacy_absa.components.base import absa_pipes
-from spacy_absa.corpus.docs import gold_review
+from spacy_absa.corpus.docs import gold_review, save_docs
 from spacy_absa.corpus.examples import unlabelled_copy
 from spacy_absa.corpus.review import Review
 from spacy_absa.corpus.scoring import score_opinion_terms
@@ -32,6 +32,8 @@ MINILM_RATE = 1.5e-4
 # For a config that was written for a transformer and runs on frozen word vectors.
 WORD_VECTOR_RATE = 2e-3
 TIMED_SENTENCES = 256
+# How often the released ASGCN program scores the test set.
+STEPS_BETWEEN_PEEKS = 5
 _PEEKS = "scripts.peeks"
 
 
@@ -41,14 +43,17 @@ def measure(run: plan.Run) -> dict[str, Any]:
     train, dev, test = (
         corpora.corpus_path(run.data, part, judged_only=given) for part in corpora.PARTS
     )
-    peeks = _Peeks(test)
+    peeks = _Peeks(test, often=run.variant.as_published)
     if _is_peeked(run):
         registry.callbacks.register(_PEEKS, func=lambda: peeks)
         config["training"]["before_update"] = {"@callbacks": _PEEKS}
     prefer_gpu()
     started = _clock()
     with TemporaryDirectory() as folder:
-        nlp = loop.fit(config, train, dev, Path(folder), log=io.StringIO())
+        if run.variant.as_published:
+            docs = (doc for part in (train, dev) for doc in corpora.read_docs(part, Vocab()))
+            save_docs(docs, train := Path(folder, "whole.spacy"))
+        nlp = loop.fit(config, train, dev, Path(folder, "run"), log=io.StringIO())
     seconds = _clock() - started - peeks.seconds
     scores = _score(nlp, test)
     if peeks.accuracies:
@@ -64,20 +69,22 @@ def measure(run: plan.Run) -> dict[str, Any]:
 
 def _is_peeked(run: plan.Run) -> bool:
     """On a transformer, scoring the test set after each epoch would add a fifth to the run."""
-    is_cheap = run.variant in plan.JUDGES and run.variant.encoder == plan.WORD_VECTORS
-    return is_cheap and plan.reported(run.variant, run.data) is not None
+    variant = run.variant
+    is_cheap = variant in plan.JUDGES + plan.CONTROLS and variant.encoder == plan.WORD_VECTORS
+    return is_cheap and plan.reported(variant, run.data) is not None
 
 
 class _Peeks:
-    """Test accuracy between epochs. It chooses nothing: it shows what choosing on test adds."""
+    """Test accuracy during training. It chooses nothing: it shows what choosing on test adds."""
 
-    def __init__(self, test: Path) -> None:
-        self._test = test
+    def __init__(self, test: Path, *, often: bool) -> None:
+        self._test, self._often = test, often
         self.accuracies: list[float] = []
         self.seconds = 0.0
 
     def __call__(self, nlp: Language, progress: dict[str, int]) -> None:
-        if progress["epoch"] > len(self.accuracies):
+        due = progress["step"] // STEPS_BETWEEN_PEEKS if self._often else progress["epoch"]
+        if due > len(self.accuracies):
             started = _clock()
             self.accuracies.append(figures.summarise(evaluate(nlp, *self._data))["accuracy"])
             self.seconds += _clock() - started
@@ -97,6 +104,9 @@ def configure(run: plan.Run) -> Config:
     variant = run.variant
     config = load_config(variant.config, {"system.seed": run.seed})
     config["training"]["max_epochs"] = variant.epochs or config["training"]["max_epochs"]
+    if variant.as_published:
+        # Dev is in its training data, so that score cannot say when to stop.
+        config["training"]["patience"] = 0
     (component,) = config["components"].values()
     model, schedule = component["model"], config["training"]["optimizer"]["learn_rate"]
     for name, value in variant.settings.items():

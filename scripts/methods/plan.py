@@ -42,17 +42,22 @@ REPORTED: dict[str, tuple[float | None, ...]] = {
 
 @dataclass(frozen=True)
 class Variant:
-    """A shipped config, on an encoder, with some of its head's settings or its epochs changed."""
+    """A shipped config, on an encoder, with some of its head's settings or its epochs changed.
+
+    `as_published` marks a control: it also trains on dev, and is scored on test every few steps.
+    """
 
     config: str
     encoder: str = WORD_VECTORS
     sets: tuple[str, ...] = WITH_TWITTER
     settings: Mapping[str, Any] = field(default_factory=dict)
     epochs: int | None = None
+    as_published: bool = False
 
     @property
     def change(self) -> str:
-        return ", ".join(f"{name} = {str(value).lower()}" for name, value in self.settings.items())
+        changes = [f"{name} = {str(value).lower()}" for name, value in self.settings.items()]
+        return ", ".join(changes + ["as published"] * self.as_published)
 
 
 class Run(NamedTuple):
@@ -138,14 +143,24 @@ ABLATIONS = [
     *_ablations("td_gat", FROZEN_MINILM, {}),
     *_ablations("rncrf", WORD_VECTORS, {}, *_off("crf", "opinion_tags")),
 ]
+# The word-vector rows that are more than 3 points under their reported figures.
+CONTROLS = [
+    Variant("memnet", sets=("rest14",), as_published=True),
+    Variant("asgcn", sets=("laptop14", "twitter"), as_published=True),
+    *(
+        Variant(name, sets=("laptop14",), as_published=True)
+        for name in ("dmmn_sdcm", "ram", "mgan")
+    ),
+]
 
 
 def all_runs(*, all_seeds: bool = False) -> list[Run]:
-    """The main tables, the ablations, then more seeds for the word-vector models on SemEval.
+    """The main tables, ablations and controls, then more seeds for word vectors on SemEval.
 
     `all_seeds` ends the list with as many seeds for everything else.
     """
-    first = [Run(variant, data, 0) for variant in MAIN + ABLATIONS for data in variant.sets]
+    variants = MAIN + ABLATIONS + CONTROLS
+    first = [Run(variant, data, 0) for variant in variants for data in variant.sets]
     repeats = [run._replace(seed=seed) for seed in range(1, SEEDS) for run in first]
     wanted = [
         run

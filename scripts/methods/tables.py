@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import product
 from statistics import mean, median, stdev
 from typing import Any
@@ -31,7 +32,7 @@ _SLOT = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 def fill(page: str, results: Sequence[Result]) -> str:
     """The page with a new table between each `<!-- table: NAME -->` and `<!-- end -->`."""
     tables = {data: _polarity(results, data) for data in plan.WITH_TWITTER}
-    tables |= {"hi_asa": _joint(results), "rncrf": _terms(results)}
+    tables |= {"hi_asa": _joint(results), "rncrf": _terms(results), "controls": _controls(results)}
     tables |= {"ablations": _ablations(results), "coverage": _coverage(results)}
     return _SLOT.sub(lambda slot: f"{slot[1]}{tables[slot[2]]}\n{slot[3]}", page)
 
@@ -125,6 +126,19 @@ def _ablations(results: Sequence[Result]) -> str:
         scores = [*map(seeds.score, metrics), ", ".join(metrics.values()), seeds.count()]
         rows.append([f"`{variant.config}`", variant.encoder, change, *scores])
     return _table(["Config", "Encoder", "Change", "Score", "Second", "Measures", "Seeds"], rows)
+
+
+def _controls(results: Sequence[Result]) -> str:
+    rows = []
+    for variant in plan.CONTROLS:
+        for data in variant.sets:
+            ours = Seeds(results, replace(variant, as_published=False), data)
+            control = Seeds(results, variant, data)
+            scores = [ours.score("accuracy"), control.score("best_epoch_accuracy")]
+            gap = control.against("best_epoch_accuracy", plan.reported(variant, data))
+            rows.append([f"`{variant.config}`", SET_NAMES[data], *scores, gap, control.count()])
+    columns = ["Config", "Data", "Chosen on dev", "Chosen on test", "Reported (gap)", "Seeds"]
+    return _table(columns, rows)
 
 
 def _coverage(results: Sequence[Result]) -> str:
