@@ -90,6 +90,10 @@ def in_turns(
     return dict(zip(runs, map(median, zip(*rounds, strict=True)), strict=True))
 
 
+def read_aspects(run: Callable[[Any], Iterable[Doc]], texts: Sequence[Any]) -> object:
+    return [doc._.aspects for doc in run(texts)]
+
+
 def costs(host: Language, texts: Sequence[str]) -> dict[str, float]:
     """CPU milliseconds per text, and the batched component as a share of the batched host."""
     finder = with_component(spacy.blank("en", vocab=host.vocab)).get_pipe("absa_polarity")
@@ -100,17 +104,13 @@ def costs(host: Language, texts: Sequence[str]) -> dict[str, float]:
         doc.spans["aspect_terms"] = doc._.aspects
     runs: dict[str, Callable[[], object]] = {
         "host": lambda: list(host.pipe(texts)),
-        "component": lambda: [doc._.aspects for doc in finder.pipe(docs)],  # type: ignore[attr-defined]
+        "component": partial(read_aspects, finder.pipe, docs),  # type: ignore[attr-defined]
         "host_one_by_one": lambda: [host(text) for text in texts],
         "component_one_by_one": lambda: [finder(doc)._.aspects for doc in docs],
-        "given_targets": lambda: [doc._.aspects for doc in judge.pipe(given)],
+        "given_targets": partial(read_aspects, judge.pipe, given),
     }
     ms = {name: 1000 * s / len(texts) for name, s in in_turns(runs, time.process_time).items()}
     return {**ms, "share_of_host": ms["component"] / ms["host"]}
-
-
-def read_aspects(run: Callable[[Any], Iterable[Doc]], texts: Sequence[Any]) -> object:
-    return [doc._.aspects for doc in run(texts)]
 
 
 def rate(run: Callable[[Any], Iterable[Doc]], texts: Sequence[Any]) -> float:
